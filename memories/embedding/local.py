@@ -1,0 +1,86 @@
+"""Runs an ONNX sentence-embedding model in this process."""
+
+import json
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer, Truncation
+
+from memories.embedding.embedder import Embedding, unit
+from memories.embedding.files import POOLING, PROMPTS, TOKENIZER, ModelUnavailable, weights_in
+
+MAX_TOKENS = 512
+BULK_THREADS = min(4, os.cpu_count() or 1)
+BULK_FROM = 16  # texts; fewer are not worth starting threads for
+WORD_STARTS = ("▁", "Ġ")  # SentencePiece and byte-level BPE mark a word's first token
+WORD_CONTINUES = "##"  # WordPiece marks the others
+
+
+class LocalEmbedder:
+    def __init__(self, folder: Path) -> None:
+        try:
+            tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+            self._session = _open_session(weights_in(folder))
+        except Exception as error:  # neither library has a common base class for its errors
+            raise ModelUnavailable(f"The model in {folder} is damaged ({error}). Replace or delete it.") from error
+        tokenizer.padding = None
+        tokenizer.truncation = Truncation(max_length=MAX_TOKENS)
+        self._tokenizer = tokenizer.compile()
+        self._special = {id for id, token in self._tokenizer.added_tokens.items() if token.special}
+        self._marks_starts = self._tokenizer.tokenize("a b", add_special_tokens=False)[-1].startswith(WORD_STARTS)
+        self._inputs = [each.name for each in self._session.get_inputs()]
+        self._outputs = [self._session.get_outputs()[0].name]
+        self._pools_first_token = _read_json(folder / POOLING).get("pooling_mode_cls_token", False)
+        prompts = _read_json(folder / PROMPTS).get("prompts") or {}
+        self._query_prompt = prompts.get("query", "")
+        self._text_prompt = prompts.get("document") or prompts.get("passage", "")
+
+    def embed_query(self, query: str) -> Embedding:
+        return self._embed(self._query_prompt + query)
+
+    def embed_texts(self, texts: Sequence[str]) -> list[Embedding]:
+        # One text a run: an 8-bit model scales by its whole batch, so a vector would depend on the texts beside it.
+        prompted = [self._text_prompt + text for text in texts]
+        if len(prompted) < BULK_FROM:
+            return [self._embed(text) for text in prompted]
+        with ThreadPoolExecutor(BULK_THREADS) as pool:
+            return list(pool.map(self._embed, prompted))
+
+    def _embed(self, text: str) -> Embedding:
+        ids = self._tokenizer.encode(text, encode_special_tokens=True).ids
+        row = np.array([ids], dtype=np.int64)
+        feed = {"input_ids": row, "attention_mask": np.ones_like(row), "token_type_ids": np.zeros_like(row)}
+        states = self._session.run(self._outputs, {name: feed[name] for name in self._inputs})[0][0]
+        if states.ndim == 1:  # the model pools for itself
+            return Embedding(unit(states), states[np.newaxis][:0], [])
+        plain = [place for place, id in enumerate(ids) if id not in self._special]
+        pieces = self._tokenizer.decode_tokens([ids[place] for place in plain])
+        pooled = states[0] if self._pools_first_token else states.mean(axis=0)
+        return Embedding(unit(pooled), states[plain], self._words_of(pieces))
+
+    def _words_of(self, pieces: list[str]) -> list[str]:
+        words: list[list[str]] = []
+        for piece in pieces:
+            continues = not piece.startswith(WORD_STARTS) if self._marks_starts else piece.startswith(WORD_CONTINUES)
+            if not (words and continues):
+                words.append([])
+            words[-1].append(piece.removeprefix(WORD_CONTINUES).lstrip("".join(WORD_STARTS)))
+        return [whole for word in words for whole in ["".join(word)] * len(word)]
+
+
+def _open_session(weights: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # Each run stays on its caller's thread: a pool would spin between requests and starve Postgres.
+    options.intra_op_num_threads = 1
+    options.inter_op_num_threads = 1
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    return dict(json.loads(path.read_bytes())) if path.is_file() else {}
