@@ -22,12 +22,12 @@ _IRREGULAR = {
     for forms in """become became, begin began begun, break broke broken, bring brought, build built, buy bought,
     catch caught, child children, choose chose chosen, come came, draw drew drawn, drink drank, drive drove driven,
     eat ate eaten, fall fell fallen, feel felt, fight fought, find found, fly flew flown, forget forgot forgotten,
-    freeze froze frozen, get got gotten, give gave given, go went gone goes, grow grew grown, hear heard, hide hid hidden,
-    hold held, keep kept, know knew known, lead led, lose lost, make made, man men, mean meant, meet met, pay paid,
-    ride rode ridden, run ran, say said, see saw seen, sell sold, send sent, shoot shot, sing sang sung, sit sat,
+    freeze froze frozen, get got gotten, give gave given, go went gone goes, grow grew grown, hear heard,
+    hide hid hidden, hold held, keep kept, know knew known, lead led, lose lost, make made, mean meant, meet met,
+    pay paid, ride rode ridden, run ran, say said, see saw seen, sell sold, send sent, shoot shot, sing sang sung, sit sat,
     sleep slept, speak spoke spoken, spend spent, stand stood, steal stole stolen, swim swam, take took taken,
     teach taught, tell told, think thought, throw threw thrown, understand understood, wake woke, wear wore worn,
-    win won, woman women, write wrote written""".split(",")  # noqa: SIM905
+    win won, man men, woman women, write wrote written""".split(",")  # noqa: SIM905
     for form in forms.split()[1:]
 }
 
