@@ -59,6 +59,14 @@ class Home:
     def owner_token_file(self) -> Path:
         return self.path / "owner-token"
 
+    def ready_file(self, role: str) -> Path:
+        """Exists from when a part of the core has started until it ends."""
+        return self.run / f"{role}.ready"
+
+    @property
+    def embeds_database(self) -> bool:
+        return not self.setting("DATABASE_URL")
+
     @property
     def tag(self) -> str:
         """Marks this home's processes on their command lines."""
@@ -97,6 +105,7 @@ class Home:
 
     def create(self) -> None:
         """Make the folders and the secret key, where they are missing."""
+        self.require_own()
         try:
             for folder in (self.path, self.run, self.logs, self.models, self.cluster.parent):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -107,8 +116,31 @@ class Home:
             raise CoreError(
                 f"Cannot write to {self.path} ({error.strerror}). Set ENGRAM_HOME to a folder that you can write to."
             ) from error
-        if self.run.stat().st_uid != os.geteuid():
-            raise CoreError(f"{self.path} is another user's. Run Engram as that user, or set ENGRAM_HOME.")
+
+    def require_own(self) -> None:
+        """Refuse another user's home, to root too: the files that root left there would lock its owner out."""
+        try:
+            own = self.run.stat().st_uid == os.geteuid()
+        except PermissionError:
+            own = False
+        except OSError:
+            return
+        if not own:
+            raise CoreError(
+                f"Cannot write to {self.path}: it is another user's. "
+                "Run Engram as that user, or set ENGRAM_HOME to a folder that you can write to."
+            )
+
+
+def settings_in_environment() -> dict[str, str]:
+    """The variables that configure a core, without those that only address one."""
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if value
+        and (name.startswith("ENGRAM_") or name in ("DATABASE_URL", "CELERY_BROKER_URL"))
+        and name.removeprefix("ENGRAM_") not in ("HOME", "URL", "TOKEN", "PROJECT", "CONTEXT", "HOST", "PORT")
+    }
 
 
 def read_if_present(file: Path) -> str:

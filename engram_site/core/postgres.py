@@ -4,12 +4,14 @@ import os
 import shutil
 import subprocess
 from collections.abc import Mapping
+from typing import BinaryIO
 
 import psycopg
 
 from engram_site.core import postgres_programs as programs
 from engram_site.core.errors import CoreError
 from engram_site.core.home import Home
+from engram_site.core.locks import lock
 
 SUPERUSER = "postgres"
 SETTINGS = {
@@ -31,7 +33,8 @@ SETTINGS = {
     "wal_level": "minimal",
     "max_wal_senders": "0",
     "max_logical_replication_workers": "0",
-    # Statements and the details of an error quote rows, and rows hold memories.
+    # Errors, their details and their statements quote rows, and rows hold memories.
+    "log_min_messages": "log",
     "log_error_verbosity": "terse",
     "log_min_error_statement": "panic",
     "log_checkpoints": "off",
@@ -39,17 +42,19 @@ SETTINGS = {
 
 
 def start(home: Home, overrides: Mapping[str, str] | None = None) -> subprocess.Popen[bytes]:
-    """Start the server, making its cluster if there is none. No process of an earlier server may be alive."""
-    if not home.cluster.exists():
-        _initialize(home)
-    programs.hand_over(home.cluster, programs.SERVER_UID)
-    link_socket_folder(home)
-    # After a crash or a reboot these may name a pid that is now another program's, and the server would refuse.
-    for lock in ("postmaster.pid", ".s.PGSQL.5432.lock"):
-        (home.cluster / lock).unlink(missing_ok=True)
+    """Start the server, making its cluster if there is none."""
     settings = {**SETTINGS, **(overrides or {}), "cluster_name": home.tag}
     arguments = [f"--{name}={value}" for name, value in settings.items()]
-    return programs.spawn("postgres", arguments, cluster=home.cluster, uid=programs.SERVER_UID)
+    # Every process of a server inherits this lock, so getting it proves that none is left.
+    with lock(home.cluster.with_name("lock"), patience=10) as held:
+        if not home.cluster.exists():
+            _initialize(home, held)
+        programs.hand_over(home.cluster, programs.SERVER_UID)
+        link_socket_folder(home)
+        # After a crash or a reboot these may name a pid that is now another program's, and the server would refuse.
+        for stale in ("postmaster.pid", ".s.PGSQL.5432.lock"):
+            (home.cluster / stale).unlink(missing_ok=True)
+        return programs.spawn("postgres", arguments, cluster=home.cluster, uid=programs.SERVER_UID, lock=held)
 
 
 def accepts_connections(home: Home) -> bool:
@@ -91,7 +96,7 @@ def _as_superuser(home: Home, database: str) -> psycopg.Connection:
     return psycopg.connect(home.embedded_url(SUPERUSER, database), autocommit=True, connect_timeout=5)
 
 
-def _initialize(home: Home) -> None:
+def _initialize(home: Home, held: BinaryIO) -> None:
     # Made under another name, so that an interrupted first start leaves no half of a cluster.
     draft = home.cluster.with_name("draft")
     shutil.rmtree(draft, ignore_errors=True)
@@ -100,7 +105,7 @@ def _initialize(home: Home) -> None:
     # Trust is safe here: the only way in is a socket in a folder that no other user can enter.
     arguments = [f"--username={SUPERUSER}", "--auth-local=trust", "--auth-host=reject", "--encoding=UTF8"]
     arguments += ["--locale-provider=builtin", "--builtin-locale=C.UTF-8", "--locale=C"]
-    initdb = programs.spawn("initdb", arguments, cluster=draft, uid=programs.INITDB_UID)
+    initdb = programs.spawn("initdb", arguments, cluster=draft, uid=programs.INITDB_UID, lock=held)
     output, _ = initdb.communicate()
     if initdb.returncode:
         raise CoreError(f"PostgreSQL could not create its files in {draft.parent}:\n{output.decode(errors='replace')}")

@@ -1,0 +1,68 @@
+"""Celery's broker when none is named: Kombu's PGMQ transport, on the project's own database."""
+
+from typing import Any
+
+from django.db import connection as database
+from kombu.transport import pgmq, virtual
+from pgmq.install import get_embedded_install_sql
+from pgmq.queue import PGMQueue
+from psycopg.conninfo import make_conninfo
+from psycopg_pool import ConnectionPool
+
+INSTALL_LOCK = 0x70676D71
+OPTIONS = {
+    # NOTIFY wakes the worker at once, so the poll is only a safety net.
+    "use_notify": True,
+    "notify_throttle_interval_ms": 0,
+    "wait_time_seconds": 0,
+    "polling_interval": 2,
+}
+
+
+def database_address() -> str:
+    """Django's database as a libpq string, with options such as sslmode."""
+    given = {name: value for name, value in database.get_connection_params().items() if isinstance(value, str | int)}
+    return make_conninfo("connect_timeout=10", **given)
+
+
+class Channel(pgmq.Channel):  # type: ignore[misc]
+    def _new_queue(self, queue: str, **kwargs: Any) -> None:
+        # Kombu would have every sender rebuild the queue's trigger, and listen on a connection it never reads.
+        self.pgmq.create_queue(self._queue_name(queue))
+
+
+class Transport(pgmq.Transport):  # type: ignore[misc]
+    """Makes its own connections: Kombu's drop sslmode, break on a space in a path or password, and go unchecked."""
+
+    Channel = Channel
+    _notify_waiter: Any
+
+    def __init__(self, client: Any, **kwargs: Any) -> None:
+        client.transport_options = {**OPTIONS, **client.transport_options}
+        super().__init__(client, **kwargs)
+
+    def establish_connection(self) -> Any:
+        with self._get_pgmq_client().pool.connection() as connection:
+            connection.execute("SELECT pg_advisory_xact_lock(%s)", [INSTALL_LOCK])
+            if not connection.execute("SELECT FROM pg_namespace WHERE nspname = 'pgmq'").rowcount:
+                connection.execute(get_embedded_install_sql())
+        return virtual.Transport.establish_connection(self)
+
+    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+        # A full worker acknowledges finished tasks only between calls, and no NOTIFY would end this one.
+        full = any(not channel.qos.can_consume() for channel in self.channels)
+        super().drain_events(connection, timeout=0.05 if full else timeout)
+
+    def _create_pgmq_client(self) -> PGMQueue:
+        address = database_address()
+        pool = ConnectionPool(
+            address, min_size=1, max_size=2, timeout=5, check=ConnectionPool.check_connection, open=True
+        )
+        client = PGMQueue(conn_string=address, pool=pool, init_extension=False)
+        client._own_pool = True  # So that closing the client closes the pool.
+        return client
+
+    def _get_notify_waiter(self) -> Any:
+        if self._notify_waiter is None:
+            self._notify_waiter = pgmq._NotifyWaiter(database_address())
+        return self._notify_waiter

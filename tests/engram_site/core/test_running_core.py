@@ -1,0 +1,204 @@
+"""One real core, shared by these tests. Each leaves it running."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import psutil
+import psycopg
+import pytest
+
+from tests.engram_site.core.installation import Installation, eventually, survivors
+
+
+@pytest.fixture(scope="module")
+def awkward(tmp_path_factory, model):
+    """A home with spaces, too long for a socket, used from a folder whose packages have our names."""
+    folder = tmp_path_factory.mktemp("core")
+    for package in ("accounts", "actions", "engram_site", "memories", "celery"):
+        (folder / package).mkdir()
+        (folder / package / "__init__.py").write_text("raise SystemExit('imported from the working directory')")
+    (folder / "model").symlink_to(model)
+    installation = Installation(
+        folder / ("my memories " * 9) / "home",
+        cwd=folder,
+        ENGRAM_EMBEDDING_MODEL="model",
+        DJANGO_SETTINGS_MODULE="another_project.settings",
+        PGPORT=1,
+    )
+    yield installation
+    installation.run("stop")
+
+
+@pytest.fixture(scope="module")
+def first_outputs(awkward):
+    starters = [awkward.begin("serve", "--port", "0") for _ in range(10)]
+    # Reading to the end also shows that the core keeps none of the caller's pipes open.
+    outputs = [starter.communicate(timeout=240) for starter in starters]
+    assert [starter.returncode for starter in starters] == [0] * 10, outputs
+    return [output for output, _ in outputs]
+
+
+@pytest.fixture
+def core(awkward, first_outputs):
+    return awkward
+
+
+def converse(core, text):
+    source = core.call("POST", "conversations", context="chat", messages=[{"speaker": "Ana", "text": text}])
+    eventually(lambda: core.call("GET", f"sources/{source['id']}")["status"] == "ready")
+
+
+def link_in(output):
+    return re.findall(r"http://\S+", output)[-1]
+
+
+def test_ten_serves_at_once_make_one_core(core, first_outputs):
+    status = core.ask("status")
+    assert status["running"]
+    assert [process["role"] for process in status["processes"]] == ["supervisor", "postgres", "web", "worker", "beat"]
+    assert all(f"running at {status['url']}\n" in output for output in first_outputs)
+    assert len({link_in(output) for output in first_outputs}) == 10
+
+
+def test_the_printed_link_signs_in(core, first_outputs):
+    with httpx.Client(follow_redirects=True, trust_env=False) as browser:
+        page = browser.get(link_in(first_outputs[0]))
+        if "sessionid" not in browser.cookies:  # A page that asks first keeps link previews from using it up.
+            browser.post(page.url, data={"csrfmiddlewaretoken": browser.cookies["csrftoken"]})
+        assert any("session" in name for name in browser.cookies)
+
+
+def test_the_only_open_port_is_the_web_servers_on_loopback(core):
+    ours = [process for process in core.family() if process.uids().real == os.getuid()]
+    ports = {tuple(c.laddr) for process in ours for c in process.net_connections() if c.status == "LISTEN"}
+    assert ports == {("127.0.0.1", core.home.launch().port)}
+    with psycopg.connect(core.home.embedded_url()) as database:
+        assert database.execute("SHOW listen_addresses").fetchone() == ("",)
+
+
+def test_secrets_and_the_database_are_for_their_owner_alone(core):
+    home = core.home
+    for path in (home.path / "secret-key", home.owner_token_file, home.cluster.parent, home.run, home.logs):
+        assert path.stat().st_mode & 0o077 == 0, path
+
+
+def test_mcp_is_served_beside_django(core):
+    assert httpx.post(f"{core.home.launch().local_url}/mcp", json={}, trust_env=False).status_code == 401
+
+
+def test_serve_says_when_the_running_core_differs_from_what_was_asked(core):
+    before = core.pids()
+    done = core.attempt("serve", "--port", "1", DATABASE_URL="postgresql:///other?host=/nonexistent")
+    assert done.returncode == 0
+    assert "another DATABASE_URL, --port" in done.stderr
+    assert "already running" in core.refusal("serve", "--foreground")
+    assert core.pids() == before
+
+
+def test_the_operator_adds_people_and_tokens(core):
+    ana = core.ask("user", "add", "ana", "--org", "acme")
+    assert set(ana) == {"id", "name", "token"}
+    core.call("POST", "remember", token=ana["token"], note="The kiln is fired on Tuesdays.")
+    second = core.ask("token", "add", "ana", "--org", "acme")["token"]
+    assert core.recalled("kiln", token=second) == ["The kiln is fired on Tuesdays."]
+    assert core.recalled("kiln") == []
+    assert "ana" in core.refusal("user", "add", "ana", "--org", "acme")
+
+
+def test_manage_py_reaches_the_cores_database_and_sees_a_password_set_through_a_pipe(core):
+    core.run("user", "password", core.ask("user", "add", "bo")["name"], typed="\ufeffplum orchard lantern\r\n")
+    code = """if True:
+        from accounts.models import User
+        from accounts.tenancy import tenant
+        from accounts.users import organization_ids
+        with tenant(min(organization_ids())):
+            print(User.objects.get(name="bo").check_password("plum orchard lantern"))
+    """
+    command = [sys.executable, Path(__file__).parents[3] / "manage.py", "shell", "-v0", "-c", code]
+    assert subprocess.check_output(command, env=core.environment, text=True) == "True\n"
+
+
+def test_doctor_passes_and_leaves_no_memory(core):
+    before = core.call("GET", "memories")
+    report = core.ask("doctor")
+    assert {"write", "queue", "recall", "clean-up"} <= {check["check"] for check in report["checks"]}
+    assert core.call("GET", "memories") == before
+
+
+def test_doctor_fails_when_the_worker_hangs_and_beat_is_dead(core):
+    before, pids = core.call("GET", "memories"), core.pids()
+    try:
+        os.kill(pids["supervisor"], signal.SIGSTOP)  # Or it would restart beat at once.
+        os.kill(pids["worker"], signal.SIGSTOP)
+        os.kill(pids["beat"], signal.SIGKILL)
+        report = core.refusal("doctor", "--timeout", "2")
+    finally:
+        os.kill(pids["worker"], signal.SIGCONT)
+        os.kill(pids["supervisor"], signal.SIGCONT)
+    assert "The worker did not derive a conversation" in report
+    assert "The beat process is not running" in report
+    assert core.call("GET", "memories") == before
+    eventually(lambda: "beat" in core.pids())
+
+
+def test_a_killed_web_server_and_worker_come_back(core):
+    pids = core.pids()
+    victims = [psutil.Process(pids[role]) for role in ("web", "worker")]
+    for victim in victims:
+        victim.kill()
+    eventually(lambda: not survivors(victims))
+    converse(core, "The ferry leaves at noon.")  # The port stays open meanwhile.
+    assert core.pids()["supervisor"] == pids["supervisor"]
+
+
+def test_the_others_reconnect_to_a_killed_postgres(core):
+    converse(core, "The lighthouse is painted red.")
+    pids = core.pids()
+    os.kill(pids["postgres"], signal.SIGKILL)
+    eventually(lambda: core.pids().get("postgres") not in (None, pids["postgres"]))
+    converse(core, "The harbour freezes in January.")
+    assert "lighthouse" in core.recalled("What colour is the lighthouse?")[0]
+    assert all(core.pids()[role] == pids[role] for role in ("web", "worker"))
+
+
+def test_logs_hold_no_memory_query_or_link(core, first_outputs):
+    link = link_in(first_outputs[1])
+    httpx.get(link, trust_env=False)
+    httpx.post(link, trust_env=False)
+    httpx.get(f"{core.home.launch().local_url}/missing?q=marzipan", trust_env=False)
+    converse(core, "The safe is behind the marzipan.")
+    with psycopg.connect(core.home.embedded_url()) as database, pytest.raises(psycopg.DataError):
+        database.execute("SELECT 'marzipan'::integer")
+    core.recalled("marzipan")
+    logs = core.logs()
+    assert "ready to accept connections" in logs
+    assert "marzipan" not in logs
+    assert link.rstrip("/")[-20:] not in logs
+
+
+def test_serve_replaces_the_orphans_of_a_killed_supervisor(core):
+    family = core.family()
+    family[0].kill()
+    eventually(lambda: not core.ask("status")["running"])
+    core.run("serve")
+    assert survivors(family) == []
+    assert len(core.pids()) == 5
+
+
+def test_stop_leaves_no_process_and_data_survives_it(core):
+    core.call("POST", "remember", note="The spare key is under the blue flowerpot.")
+    token, url, family = core.home.owner_token_file.read_text(), core.ask("status")["url"], core.family()
+    core.run("stop")
+    assert survivors(family) == []
+    assert core.ask("status") == {"running": False, "url": None, "processes": []}
+    assert "engram serve" in core.refusal("user", "add", "cy")
+
+    # As after a power cut: the lock file names a pid that now belongs to another program.
+    (core.home.cluster / "postmaster.pid").write_text(f"{os.getpid()}\n")
+    assert url in core.run("serve")
+    assert core.recalled("Where is the spare key?", token=token)[0] == "The spare key is under the blue flowerpot."
