@@ -1,0 +1,75 @@
+"""Cut text into words, keeping identifiers, paths and addresses whole."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from memories.language.english.grammar import CONTRACTIONS, LONGEST_WORD
+from memories.language.english.lexicon import Word, look_up
+from memories.language.english.naming import ABBREVIATIONS
+
+UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_LETTER = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f\u0900-\u0963])"
+_TOKEN = re.compile(
+    rf"""https?://[^\s<>"'`()\[\]{UNSPACED}\u3000-\u303f]*[\w/](?<![{UNSPACED}])
+    | (?:(?<![\w/.-])(?:--?|[~.]{{0,2}}/|[.@\#$€£]))?
+      {_LETTER}++ (?:(?:[-./'@+&\\]|::?(?=\w)|:\\|/\.|(?<=\d),(?=\d\d\d\b)){_LETTER}++)*+ (?:\+\+|\#|%)?
+    | [{UNSPACED}]+ | &""",
+    re.VERBOSE,
+)
+_SENTENCE_BREAK = re.compile(r"[.!?:\n\r。！？…•|\"“—–>\u2600-\u27bf\U0001f300-\U0001faff]|\s-\s")
+_PLAIN = str.maketrans({"’": "'", "ʼ": "'", "\u2010": "-", "\u2011": "-", "\u2212": "-", "\ufeff": None, "\xad": None})  # fmt: skip
+
+
+@dataclass(slots=True)
+class Token:
+    text: str
+    lower: str
+    word: Word
+    before: str  # The spaces and punctuation since the previous token.
+    opens_sentence: bool = False
+    is_possessive: bool = False
+
+    @property
+    def follows_space(self) -> bool:
+        """Whether nothing but a space parts it from the previous token."""
+        return not self.opens_sentence and self.before.isspace()
+
+
+END = Token("", "", look_up(""), ".", opens_sentence=True)
+
+
+def tokenize(text: str) -> list[Token]:
+    """The words of `text`, with contractions spelled out and the possessive ending made a flag."""
+    text = text if text.isascii() else unicodedata.normalize("NFC", text).translate(_PLAIN)
+    tokens: list[Token] = []
+    position = 0
+    for match in _TOKEN.finditer(text):
+        before, position = text[position : match.start()], match.end()
+        opens = not tokens or (before != " " and _breaks_sentence(tokens[-1], before))
+        tokens.extend(_tokens(match[0], before, opens))
+    return tokens
+
+
+def token_at(tokens: list[Token], index: int) -> Token:
+    return tokens[index] if 0 <= index < len(tokens) else END
+
+
+def _breaks_sentence(previous: Token, before: str) -> bool:
+    is_initial = len(previous.text) == 1 and previous.text.isupper()
+    if before == ". " and (previous.lower in ABBREVIATIONS or is_initial):
+        return False
+    return bool(_SENTENCE_BREAK.search(before))
+
+
+def _tokens(text: str, before: str, opens: bool) -> Iterator[Token]:
+    lower = text.lower()
+    if lower in CONTRACTIONS:
+        first, second = CONTRACTIONS[lower].split()
+        yield Token(first, first, look_up(first), before, opens)
+        yield Token(second, second, look_up(second), " ")
+    elif lower.endswith("'s") and len(lower) <= LONGEST_WORD:
+        yield Token(text[:-2], lower[:-2], look_up(lower[:-2]), before, opens, is_possessive=True)
+    else:
+        yield Token(text, lower, look_up(lower), before, opens)
