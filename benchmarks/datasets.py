@@ -54,8 +54,8 @@ class Notes:
 
 
 def load_locomo(path: Path = LOCOMO_PATH) -> list[Conversation]:
-    samples = json.loads(path.read_bytes())
-    return [_conversation(sample, held_out=index >= FITTED_CONVERSATIONS) for index, sample in enumerate(samples)]
+    entries = json.loads(path.read_bytes())
+    return [_conversation(entry, held_out=index >= FITTED_CONVERSATIONS) for index, entry in enumerate(entries)]
 
 
 def load_notes(path: Path = NOTES_PATH) -> Notes:
@@ -65,6 +65,15 @@ def load_notes(path: Path = NOTES_PATH) -> Notes:
         questions=tuple(Question(q["query"], q["kind"], frozenset(q["answers"])) for q in data["questions"]),
         unanswerable=tuple(Question(q["query"], q["kind"], frozenset()) for q in data["unanswerable"]),
     )
+
+
+def sample(conversations: Sequence[Conversation], numbers: Collection[int], every: int) -> list[Conversation]:
+    """The conversations with these numbers, counted from 1, each with every Nth of its questions."""
+    return [
+        replace(conversation, questions=conversation.questions[::every])
+        for number, conversation in enumerate(conversations, start=1)
+        if number in numbers
+    ]
 
 
 def recall_at(k: int, returned: Sequence[str], evidence: Collection[str]) -> float:
@@ -92,11 +101,11 @@ def whole_message_id(burst_id: str) -> str:
     return burst_id.partition("/")[0]
 
 
-def _conversation(sample: dict[str, Any], *, held_out: bool) -> Conversation:
-    messages = _messages(sample["conversation"])
+def _conversation(record: dict[str, Any], *, held_out: bool) -> Conversation:
+    messages = _messages(record["conversation"])
     known = {message.id for message in messages}
-    questions = (_question(entry, known) for entry in sample["qa"] if entry["category"] in CATEGORIES)
-    return Conversation(sample["sample_id"], held_out, messages, tuple(q for q in questions if q.evidence))
+    questions = (_question(entry, known) for entry in record["qa"] if entry["category"] in CATEGORIES)
+    return Conversation(record["sample_id"], held_out, messages, tuple(q for q in questions if q.evidence))
 
 
 def _messages(talk: dict[str, Any]) -> tuple[Message, ...]:
