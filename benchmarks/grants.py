@@ -9,7 +9,7 @@ from benchmarks.core import Core, chosen_core
 from benchmarks.datasets import load_locomo
 from benchmarks.filler import Filler
 from benchmarks.options import parser_for, positive
-from benchmarks.report import Measure, Report, Table, progress
+from benchmarks.report import Cell, Measure, Report, Table, progress
 from benchmarks.timing import percentile, race
 
 MEMORIES_IN = {"memory": 1, "context": 5, "project": 25}
@@ -66,14 +66,15 @@ def readable_count(reader: Client, owner: Client) -> int:
 
 
 def compare(core: Core, grants: int, texts: Iterator[str], queries: Sequence[str]) -> Report:
-    rows, measures = [], []
+    rows: list[list[Cell]] = []
+    measures = []
     for holding in holdings(grants):
         progress(f"Granting: {holding.name}")
         reader, owner = set_up(core, holding, texts)
         count = readable_count(reader, owner)
         calls = race({"reader": reader.recall, "owner": owner.recall}, queries)
         times = {(who, rank): percentile(rank, calls[who]) for rank in (50, 95) for who in calls}
-        rows.append((holding.name, holding.grantors, count, *times.values()))
+        rows.append([holding.name, holding.grantors, count, *times.values()])
         ratio = times["reader", 50] / times["owner", 50]
         measures.append(Measure(f"Reader's p50 over the owner's, {holding.name}", ratio, at_most=1.5))
     columns = ("Grants", "Grantors", "Memories", "Reader p50, ms", "Owner p50, ms", "Reader p95, ms", "Owner p95, ms")

@@ -9,7 +9,7 @@ from benchmarks.client import Client, Json
 from benchmarks.core import chosen_core
 from benchmarks.datasets import CATEGORIES, Conversation, Question, as_bursts, load_locomo, recall_at, sample
 from benchmarks.options import add_sampling, parser_for
-from benchmarks.report import Measure, Report, Table, progress
+from benchmarks.report import Cell, Measure, Report, Table, progress
 from benchmarks.timing import Timed, percentile, timed
 from benchmarks.transcripts import message_ids, record
 
@@ -46,7 +46,9 @@ def breakdown(outcomes: list[Outcome]) -> Table:
         "All": outcomes,
         **{f"All, {kind}": [o for o in outcomes if o.question.kind == kind] for kind in CATEGORIES.values()},
     }
-    rows = [(name, len(group), *(mean_recall(k, group) for k in DEPTHS)) for name, group in groups.items() if group]
+    rows: list[list[Cell]] = [
+        [name, len(group), *(mean_recall(k, group) for k in DEPTHS)] for name, group in groups.items() if group
+    ]
     return Table(("Questions", "Count", *(f"Recall@{k}" for k in DEPTHS)), rows)
 
 

@@ -1,6 +1,7 @@
 """What the comparison asks of a memory system."""
 
 from collections.abc import Callable, Sequence
+from operator import methodcaller
 from typing import Any, Protocol
 
 from benchmarks.datasets import Message
@@ -33,7 +34,7 @@ Driver = Callable[..., Timed[Any]]
 
 
 def driver_of(system: System) -> Driver:
-    return lambda method, *arguments: timed(lambda call: call(*arguments))(getattr(system, method))
+    return lambda method, *arguments: timed(methodcaller(method, *arguments))(system)
 
 
 def spoken(message: Message) -> str:
