@@ -1,6 +1,6 @@
 """What every embedder offers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -20,7 +20,7 @@ class Embedding:
 class Embedder(Protocol):
     def embed_query(self, query: str) -> Embedding: ...
 
-    def embed_texts(self, texts: Sequence[str]) -> list[Embedding]: ...
+    def embed_texts(self, texts: Sequence[str]) -> Iterator[Embedding]: ...
 
 
 def unit(vector: Floats) -> Floats:

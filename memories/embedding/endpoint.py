@@ -1,7 +1,7 @@
 """Asks an OpenAI-compatible endpoint for embeddings."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import httpx
 import numpy as np
@@ -27,9 +27,9 @@ class EndpointEmbedder:
     def embed_query(self, query: str) -> Embedding:
         return self._request([query])[0]
 
-    def embed_texts(self, texts: Sequence[str]) -> list[Embedding]:
-        starts = range(0, len(texts), TEXTS_PER_REQUEST)
-        return [each for start in starts for each in self._request(texts[start : start + TEXTS_PER_REQUEST])]
+    def embed_texts(self, texts: Sequence[str]) -> Iterator[Embedding]:
+        for start in range(0, len(texts), TEXTS_PER_REQUEST):
+            yield from self._request(texts[start : start + TEXTS_PER_REQUEST])
 
     def _request(self, texts: Sequence[str]) -> list[Embedding]:
         try:

@@ -19,6 +19,12 @@ def is_endpoint(name: str) -> bool:
     return name.startswith(("http://", "https://"))
 
 
+def full_name(name: str) -> str:
+    """A name that means the same model to every process, whatever its working directory."""
+    folder = Path(name).expanduser()
+    return str(folder.resolve()) if folder.is_dir() else name
+
+
 def fetch_model(name: str, cache: Path) -> Path:
     """The folder that holds the model `name`, a folder or a hub name. Only a first use touches the network."""
     if is_endpoint(name):

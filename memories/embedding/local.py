@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -43,13 +43,14 @@ class LocalEmbedder:
     def embed_query(self, query: str) -> Embedding:
         return self._embed(self._query_prompt + query)
 
-    def embed_texts(self, texts: Sequence[str]) -> list[Embedding]:
+    def embed_texts(self, texts: Sequence[str]) -> Iterator[Embedding]:
         # One text a run: an 8-bit model scales by its whole batch, so a vector would depend on the texts beside it.
         prompted = [self._text_prompt + text for text in texts]
         if len(prompted) < BULK_FROM:
-            return [self._embed(text) for text in prompted]
+            yield from map(self._embed, prompted)
+            return
         with ThreadPoolExecutor(BULK_THREADS) as pool:
-            return list(pool.map(self._embed, prompted))
+            yield from pool.map(self._embed, prompted)
 
     def _embed(self, text: str) -> Embedding:
         ids = self._tokenizer.encode(text, encode_special_tokens=True).ids

@@ -40,8 +40,8 @@ _JOINER = re.compile(r"[-_./:@\\]+")
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652\u00ad\u200b-\u200d\ufeff]")
 _PLAIN_FORMS = str.maketrans("øØłŁđĐı‐‑−", "oOlLdDi---")
-_CODE = re.compile(r"(?=.*\d{3})(?=.*[a-z]).{4,}|\d{5,}")
-_QUANTITY = re.compile(r"[\d.]+[a-z]{1,3}")
+_CODE = re.compile(r"(?=.*\d{3})(?=.*[A-Za-z]).{4,}|\d{6,}|[A-Z][A-Z\d]+(?:_[A-Z\d_]+|-\d+)")
+_QUANTITY = re.compile(r"[\d.]+-?[A-Za-z]+|[\d-]+T[\d:.]+Z?")
 _stemmers = threading.local()  # a stemmer must not be shared between threads
 
 
@@ -53,9 +53,10 @@ def find_terms(text: str) -> list[str]:
     return terms or text.casefold().split()
 
 
-def is_code(term: str) -> bool:
-    """Whether a term is a ticket, error code or hash: something that a near miss does not answer."""
-    return bool(_CODE.fullmatch(term)) and not _QUANTITY.fullmatch(term)
+def find_codes(text: str) -> list[str]:
+    """The tickets, error codes and hashes in `text`: things that a near miss does not answer."""
+    chunks = (chunk[:MAX_TERM_LENGTH] for _, chunk in _CHUNK.findall(text))
+    return [chunk for chunk in chunks if _CODE.fullmatch(chunk) and not _QUANTITY.fullmatch(chunk)]
 
 
 def is_filler(word: str) -> bool:

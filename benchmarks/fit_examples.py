@@ -1,0 +1,114 @@
+"""What the ranker learns from: LoCoMo's first five conversations in every shape, and the engineering notes."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+
+import numpy as np
+
+from benchmarks.datasets import Conversation, Notes, Question
+from benchmarks.fit_models import Example, fit_chance, fit_order
+from benchmarks.fit_stores import Store, facts_of, shaped
+from memories.embedding.encoder import Encoder
+from recall.confidence import evidence
+from recall.matching import Match
+from recall.measuring import measure
+from recall.weights import Weights
+
+RIVALS = 100
+SHAPE_WEIGHTS = {"talk": 1.0, "bursts": 0.5, "notes": 0.1, "mixed": 0.3}
+NOTES_WEIGHT = 5.0  # there are ten times fewer of their questions
+NOTES_IN_MIX_WEIGHT = 0.4
+# Between them these make the ranker take every measurement that it has.
+_EVERY_MEASUREMENT = "When did {speaker} say how many there were on 8 May 2023?"
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """What the confidence is made from, for one question put to one store."""
+
+    question: Question
+    evidence: dict[str, float]
+    answerable: bool
+    weight: float
+
+
+class Lessons:
+    def __init__(self, encoder: Encoder, conversations: Sequence[Conversation], notes: Notes) -> None:
+        conversations = [each for each in conversations if not each.held_out]
+        stores = {
+            shape: [Store(encoder, shaped(shape, each, notes), each.questions) for each in conversations]
+            for shape in SHAPE_WEIGHTS
+        }
+        facts = Store(encoder, facts_of(notes), notes.questions)
+        measured = measure(
+            stores["mixed"][0].match(_EVERY_MEASUREMENT.format(speaker=conversations[0].messages[0].speaker))
+        )
+        self.columns = [(kind, name) for kind in measured for name in sorted(measured[kind])]
+        asked = [
+            *((store, store.questions, SHAPE_WEIGHTS[shape]) for shape in stores for store in stores[shape]),
+            *((store, notes.questions, NOTES_IN_MIX_WEIGHT) for store in stores["mixed"]),
+            (facts, notes.questions, NOTES_WEIGHT),
+        ]
+        self.examples = [
+            (question, self._example(store, question, weight))
+            for store, questions, weight in asked
+            for question in questions
+        ]
+        self.sightings = list(_sightings(stores["talk"], facts, notes))
+
+    def fit(self, without: Collection[str] = (), unseen: Collection[Question] = ()) -> Weights:
+        """Weights that do without some signals or measurements, and have not seen some questions."""
+        usable = np.array([name not in without and name.partition(".")[0] not in without for _, name in self.columns])
+        order = fit_order([example for question, example in self.examples if question not in unseen], usable)
+        weights = Weights(message={}, note={}, confidence=self._fit_confidence(without, unseen))
+        for (kind, name), weight in zip(self.columns, order.round(3).tolist(), strict=True):
+            if weight:
+                weights[kind][name] = weight
+        return weights
+
+    def _fit_confidence(self, without: Collection[str], unseen: Collection[Question]) -> dict[str, float]:
+        seen = [each for each in self.sightings if each.question not in unseen]
+        names = [name for name in seen[0].evidence if name not in without]
+        values = np.array([[each.evidence[name] for name in names] for each in seen])
+        fitted = fit_chance(values, np.array([e.answerable for e in seen]), np.array([e.weight for e in seen]))
+        return {name: round(weight, 3) for name, weight in zip(names, fitted, strict=True)}
+
+    def _example(self, store: Store, question: Question, weight: float) -> Example:
+        match = store.match(question.text)
+        measured, values = measure(match), np.zeros((len(match.pool), len(self.columns)), np.float32)
+        for column, (kind, name) in enumerate(self.columns):
+            if name in measured.get(kind, {}):
+                values[:, column] = measured[kind][name] * (match.pool.is_message == (kind == "message"))
+        relevance = match.similarity + match.topic_word_weights @ match.closeness + match.topic_weights @ match.bm25
+        gain = np.zeros(len(values), np.float32)
+        for label in question.evidence:  # of a message in several parts, the part most like the question is the answer
+            gain[np.argmax(np.where(store.labels == label, relevance, -np.inf))] = 1 / len(question.evidence)
+        rows = np.argsort(-(_threat(match, measured, relevance) + 1000 * gain))[:RIVALS]
+        return Example(values[rows], gain[rows], ~np.isin(store.labels[rows], list(question.evidence)), weight)
+
+
+def _threat(match: Match, measured: dict, relevance: np.ndarray) -> np.ndarray:
+    """A rough score, to choose the rivals by."""
+    rough = {"neighbours.five_turns_words": 1.5, "speaker.another": -1, "time.soon_after": 2, "substance.length": 0.3}
+    if "message" not in measured:
+        return relevance
+    around = sum(weight * measured["message"].get(name, 0) for name, weight in rough.items())
+    return relevance + match.pool.is_message * (around - np.mean(around))
+
+
+def _sightings(talks: Sequence[Store], facts: Store, notes: Notes) -> Iterator[Sighting]:
+    off_topic = [question for question in notes.unanswerable if question.kind == "off_topic"]
+    paraphrases = [question for question in notes.questions if question.kind == "paraphrase"]
+    asked = [(facts, notes.questions, True, 5.0), (facts, off_topic, False, 10.0)]
+    for talk in talks:
+        asked += [(talk, talk.questions, True, 0.4), (talk, [*off_topic, *paraphrases], False, 0.7)]
+        asked.append((facts, talk.questions[::5], False, 0.5))
+    random, every_fact = Random(0), facts_of(notes)
+    for question in notes.questions:  # a store that has only just been started
+        few = [fact for fact in every_fact if fact.label in question.evidence] + random.sample(every_fact, 2)
+        small = Store(facts.encoder, few, ())
+        asked += [(small, [question], True, 2.0), (small, random.sample(off_topic, 2), False, 0.7)]
+    for store, questions, answerable, weight in asked:
+        for question in questions:
+            yield Sighting(question, evidence(store.match(question.text)), answerable, weight)

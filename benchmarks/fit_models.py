@@ -1,0 +1,70 @@
+"""Two small linear models, fitted with numpy: one orders memories, one says whether any is relevant."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memories.embedding.embedder import Floats
+
+STEPS = 600
+BATCH = 128
+LEARNING_RATE = 0.04
+RIDGE = 0.004
+
+
+@dataclass(frozen=True)
+class Example:
+    """One question, with the measurements of its answers and of their strongest rivals."""
+
+    measurements: Floats  # a row for each memory
+    gain: Floats  # of each memory: its share of the evidence
+    is_rival: NDArray[np.bool_]
+    weight: float
+
+
+def fit_order(examples: Sequence[Example], usable: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """Weights under which each answer wins a softmax against its rivals. Adam, on shuffled batches."""
+    values = np.array([each.measurements[:, usable] for each in examples])
+    gain, rival = np.array([each.gain for each in examples]), np.array([each.is_rival for each in examples])
+    chances = np.array([each.weight for each in examples]) / sum(each.weight for each in examples)
+    spread = _spread(values)
+    random = np.random.default_rng(0)
+    weights, momentum, energy = np.zeros((3, len(spread)))
+    for step in range(1, STEPS + 1):
+        batch = random.choice(len(examples), BATCH, p=chances)
+        gradient = _gradient(values[batch], gain[batch], rival[batch], weights / spread) / spread + RIDGE * weights
+        momentum += 0.1 * (gradient - momentum)
+        energy += 0.01 * (gradient**2 - energy)
+        direction = momentum / (1 - 0.9**step) / (np.sqrt(energy / (1 - 0.99**step)) + 1e-8)
+        weights -= LEARNING_RATE * (1 - step / STEPS) * direction
+    fitted = np.zeros(len(usable))
+    fitted[usable] = weights / spread
+    return fitted
+
+
+def _spread(values: Floats) -> NDArray[np.float64]:
+    """Each measurement's usual size where it applies, so that the ridge holds all of them alike."""
+    applies = values.any(axis=1).sum(axis=0)
+    return np.sqrt(values.var(axis=1).sum(axis=0, dtype=float) / np.maximum(applies, 1)) + 1e-3
+
+
+def _gradient(values: Floats, gain: Floats, rival: NDArray[np.bool_], weights: NDArray[np.float64]) -> Floats:
+    points = values @ weights.astype(np.float32)
+    odds = np.exp(points - points.max(axis=1, keepdims=True))
+    of_rivals = (odds * rival).sum(axis=1, keepdims=True) + 1e-20
+    lost = gain * of_rivals / (odds + of_rivals)
+    slope = lost.sum(axis=1, keepdims=True) * odds * rival / of_rivals - lost
+    gradient: Floats = slope.ravel() @ values.reshape(slope.size, -1) / len(values)
+    return gradient
+
+
+def fit_chance(values: NDArray[np.float64], truth: NDArray[np.bool_], weight: NDArray[np.float64]) -> list[float]:
+    """Logistic regression, by Newton's method."""
+    weights, ridge = np.zeros(values.shape[1]), 1e-4 * weight.sum() * np.eye(values.shape[1])
+    for _ in range(30):
+        chance = 1 / (1 + np.exp(-values @ weights))
+        curvature = (values.T * weight * chance * (1 - chance)) @ values + ridge
+        weights -= np.linalg.solve(curvature, values.T @ (weight * (chance - truth)) + ridge @ weights)
+    return list(weights.tolist())

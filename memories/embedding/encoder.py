@@ -1,0 +1,92 @@
+"""Puts any embedder's output in the form and on the scale that the index and the ranker expect."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memories.embedding.embedder import Embedder, Embedding, Floats
+from memories.embedding.probes import FOREIGN_STRANGERS, PARAPHRASES
+from memories.language.terms import is_filler
+
+# A word is kept as the signs of this many of its vector's numbers. More did not rank better.
+WORD_BITS = 256
+WORD_BYTES = WORD_BITS // 8
+LONGEST_WORD = 24  # characters; beyond it, as in scripts without spaces, each token stands alone
+
+
+@dataclass(frozen=True, slots=True)
+class Encoded:
+    vector: Floats
+    words: list[str]  # without stop words and repeats
+    word_bits: NDArray[np.uint64]  # one row for each
+
+
+@dataclass(frozen=True, slots=True)
+class Scale:
+    """A model's usual similarity between unrelated texts, and between a question and its answer."""
+
+    unrelated: float
+    related: float
+
+    def __call__(self, similarity: Floats) -> Floats:
+        return (similarity - np.float32(self.unrelated)) / np.float32(max(self.related - self.unrelated, 0.01))
+
+    @classmethod
+    def of(cls, pairs: Floats) -> "Scale":
+        return cls(float(pairs[~np.eye(len(pairs), dtype=bool)].mean()), float(pairs.diagonal().mean()))
+
+
+class Encoder:
+    def __init__(self, embedder: Embedder) -> None:
+        self._embedder = embedder
+        questions = [embedder.embed_query(question) for question, _ in PARAPHRASES]
+        answers = list(embedder.embed_texts([answer for _, answer in PARAPHRASES]))
+        self.dimensions = len(answers[0].vector)
+        self.has_words = bool(answers[0].words)
+        # Some models point all their vectors one way, and signs tell them apart only around that centre.
+        self._centre = np.vstack([each.tokens for each in answers]).mean(axis=0) if self.has_words else 0
+        self.vector_scale = Scale.of(_vectors(questions) @ _vectors(answers).T)
+        self.word_scale = self._word_scale(questions, answers) if self.has_words else Scale(0, 1)
+        strangers = _vectors(embedder.embed_texts([text for pair in FOREIGN_STRANGERS for text in pair]))
+        self.foreign_likeness = float(self.vector_scale((strangers[::2] * strangers[1::2]).sum(axis=1)).mean())
+
+    def encode_query(self, query: str) -> Encoded:
+        return self._encoded(self._embedder.embed_query(query))
+
+    def encode_texts(self, texts: Sequence[str]) -> Iterator[Encoded]:
+        return map(self._encoded, self._embedder.embed_texts(texts))
+
+    def _encoded(self, embedding: Embedding) -> Encoded:
+        places: dict[tuple[str, int], list[int]] = {}
+        for place, word in enumerate(embedding.words):
+            if not is_filler(word):
+                places.setdefault((word, place if len(word) > LONGEST_WORD else 0), []).append(place)
+        # A text with no other words is one nameless word, so that every memory has at least one.
+        places = places or {("", 0): list(range(len(embedding.words)))}
+        members = np.zeros((len(places), len(embedding.words)), np.float32)
+        for row, tokens in enumerate(places.values()):
+            members[row, tokens] = 1
+        signs = np.zeros((len(places), WORD_BITS), bool)
+        signs[:, : self.dimensions] = members @ (embedding.tokens - self._centre)[:, :WORD_BITS] > 0
+        return Encoded(embedding.vector, [word for word, _ in places], np.packbits(signs, axis=1).view(np.uint64))
+
+    def _word_scale(self, questions: list[Embedding], answers: list[Embedding]) -> Scale:
+        told = [self._encoded(answer).word_bits for answer in answers]
+        starts = np.cumsum([0] + [len(bits) for bits in told[:-1]])
+        closeness = (closest_words(self._encoded(each).word_bits, np.vstack(told), starts) for each in questions)
+        return Scale.of(np.array([each.mean(axis=0) for each in closeness]))
+
+
+def closest_words(asked: NDArray[np.uint64], told: NDArray[np.uint64], starts: NDArray[np.intp]) -> Floats:
+    """Late interaction: for each asked word and each text (its words begin at `starts`), the best share of equal bits."""
+    distances = np.zeros((len(asked), len(told)), np.uint8)
+    for asked_part, told_part in zip(asked.T, np.ascontiguousarray(told.T), strict=True):
+        distances += np.bitwise_count(asked_part[:, np.newaxis] ^ told_part)
+    closest: Floats = 1 - np.minimum.reduceat(distances, starts, axis=1) / np.float32(WORD_BITS)
+    return closest
+
+
+def _vectors(embeddings: Iterable[Embedding]) -> Floats:
+    return np.array([each.vector for each in embeddings])

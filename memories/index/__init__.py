@@ -1,0 +1,1 @@
+"""What recall searches. Everything here is derived from the memories, and can be rebuilt."""

@@ -1,0 +1,71 @@
+"""Whether anything in the pool is about the question at all."""
+
+from math import exp
+from typing import Literal
+
+import numpy as np
+
+from memories.language.terms import find_terms
+from recall.matching import Match
+
+Confidence = Literal["strong", "weak", "none"]
+
+# On the estimated chance that the store speaks of the question's subject.
+WEAK_FROM = 0.25
+STRONG_FROM = 0.9
+# Beside a code that was never stored, a memory must hold this many other terms to be worth showing.
+TERMS_BESIDE_CODE = 2
+_SAID_OF_ANY_CODE = frozenset(find_terms("error code mean status ticket issue bug happened see get log tell explain"))
+
+
+def evidence(match: Match) -> dict[str, float]:
+    question = match.question
+    similarity = match.similarity - question.encoder.foreign_likeness * _foreign_share(question.text)
+    keyword = match.term_weights @ (match.holds | match.spoken_by)
+    return {
+        "constant": 1.0,
+        "vector": float(similarity.max()),
+        "keyword": float(keyword.max()),
+        "late_interaction": float((match.word_weights @ match.closeness).max()),
+        "known_terms": float(match.term_weights @ (match.census.holders > 0)),
+        # The more memories there are, the nearer the nearest is by chance.
+        "size": float(np.log10(min(match.census.memories, 2000))),
+    }
+
+
+def chance_of(found: dict[str, float], weights: dict[str, float]) -> float:
+    return 1 / (1 + exp(-sum(weight * found[name] for name, weight in weights.items())))
+
+
+def confidence_of(match: Match, chance: float) -> Confidence:
+    held = [match.holds[code[0]].any() or _holds_parts(match, code[1:]) for code in match.question.codes]
+    if held and not any(held):
+        return "weak" if chance >= WEAK_FROM and _matches_beside_codes(match) else "none"
+    if any(held) or chance >= STRONG_FROM:
+        return "strong"
+    return "weak" if chance >= WEAK_FROM or _is_quoted(match) else "none"
+
+
+def _holds_parts(match: Match, parts: list[int]) -> bool:
+    """As "PAY 4021" holds PAY-4021."""
+    return bool(parts) and bool(match.holds[parts].all(axis=0).any())
+
+
+def _matches_beside_codes(match: Match) -> bool:
+    in_codes = {place for code in match.question.codes for place in code}
+    others = [
+        place
+        for place, term in enumerate(match.question.terms)
+        if place not in in_codes and term not in _SAID_OF_ANY_CODE
+    ]
+    return bool(match.holds[others].sum(axis=0).max() >= TERMS_BESIDE_CODE)
+
+
+def _is_quoted(match: Match) -> bool:
+    """Whether one memory holds every term, or the question holds an identifier that is stored."""
+    return bool((match.holds | match.spoken_by).all(axis=0).any() or match.holds_identifier.any())
+
+
+def _foreign_share(text: str) -> float:
+    letters = [letter for letter in text if letter.isalpha()]
+    return sum(letter > "\u024f" for letter in letters) / max(len(letters), 1)

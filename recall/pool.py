@@ -1,0 +1,71 @@
+"""The readable memories that one query is ranked over, as arrays with a row for each."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memories.embedding.encoder import WORD_BYTES
+from memories.index.digest import HEAD, TERM
+
+Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+
+# What the query adds to each memory's digest, in Postgres's byte order.
+FOUND = np.dtype(
+    [
+        ("serial", ">i8"),
+        ("original", ">i8"),  # what a hand-off's copy was made from; else the serial again
+        ("similarity", ">f4"),
+        ("standing", ">f4"),  # the factor on its score for where it is and how much it is used
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Census:
+    """How many readable memories there are, and how many of them hold each of the query's terms."""
+
+    memories: float
+    holders: NDArray[np.float64]
+
+
+class Pool:
+    def __init__(self, found: bytes, heads: bytes, terms: bytes, word_bits: bytes) -> None:
+        self._packed = (found, heads, terms, word_bits)
+        self.found = np.frombuffer(found, FOUND)
+        self.heads = np.frombuffer(heads, HEAD)
+        self.terms = np.frombuffer(terms, TERM)
+        self.word_bits = np.frombuffer(word_bits, np.uint64).reshape(-1, WORD_BYTES // 8)
+
+    def __len__(self) -> int:
+        return len(self.found)
+
+    def __add__(self, other: "Pool") -> "Pool":
+        return Pool(*(ours + theirs for ours, theirs in zip(self._packed, other._packed, strict=True)))
+
+    @cached_property
+    def is_message(self) -> Flags:
+        return np.not_equal(self.heads["thread"], 0)
+
+    @cached_property
+    def term_keys(self) -> NDArray[np.uint32]:
+        return np.ascontiguousarray(self.terms["key"])
+
+    @cached_property
+    def term_rows(self) -> Indices:
+        """For each of `terms`, the memory that holds it."""
+        return np.repeat(np.arange(len(self)), self.heads["terms"])
+
+    @cached_property
+    def word_starts(self) -> Indices:
+        counts = self.heads["words"].astype(np.intp)
+        return np.cumsum(counts) - counts
+
+    @cached_property
+    def age_rank(self) -> Indices:
+        """0 for the memory that was stated first."""
+        rank = np.empty(len(self), np.intp)
+        rank[np.lexsort((self.found["serial"], self.heads["stated"]))] = np.arange(len(self))
+        return rank

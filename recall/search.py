@@ -1,0 +1,64 @@
+"""Searches what an actor may read."""
+
+from collections.abc import Sequence
+
+from django.utils import timezone
+
+from accounts.actor import Actor
+from memories.index.versions import live_versions
+from recall import candidates
+from recall.gathering import some_of_store, whole_store
+from recall.matching import Match
+from recall.question import Question, understand
+from recall.ranking import Ranking, rank
+from recall.scope import Scope, scope_of
+from recall.signals.graph import names_to_follow
+from recall.weights import fitted_weights
+
+CANDIDATES = 24  # from each way of finding them, or the caller's limit if that is more
+
+
+def search(
+    actor: Actor,
+    query: str,
+    *,
+    limit: int = 10,
+    tags: Sequence[str] = (),
+    type: str | None = None,
+    explain: bool = False,
+) -> Ranking:
+    versions = live_versions()
+    if not versions:
+        return Ranking()
+    question = understand(query, versions[0].encoder, timezone.now())
+    scope = scope_of(actor, versions[0], question, tags, type)
+    pool = whole_store(scope)
+    if pool is not None and not pool:
+        return Ranking()
+    match = Match(question, pool) if pool else _match_candidates(scope, question, max(limit, CANDIDATES))
+    return rank(match, fitted_weights(question.encoder.has_words), limit, explain)
+
+
+def nearest(actor: Actor, query: str, count: int, *, exact: bool = False) -> list[int]:
+    """The serials that the vector search of a large store proposes, or that an exact scan would. For benchmarks."""
+    version = live_versions()[0]
+    question = understand(query, version.encoder, timezone.now())
+    scope = scope_of(actor, version, question)
+    if exact:
+        return candidates.by_exact_scan(scope, count)
+    return candidates.by_vector(scope, candidates.take_census(scope, question), count)
+
+
+def _match_candidates(scope: Scope, question: Question, wanted: int) -> Match:
+    census = candidates.take_census(scope, question)
+    found = [
+        candidates.by_terms(scope, question, census, wanted),
+        candidates.by_vector(scope, census, wanted),
+        candidates.by_dates(scope, question, wanted // 2),
+    ]
+    surrounded = {serial for serials in found for serial in serials[:CANDIDATES]}
+    pool = some_of_store(scope, surrounded.union(*found), surrounded)
+    match = Match(question, pool, census)
+    names = names_to_follow(match)
+    linked = set(candidates.by_names(scope, names)) - set(pool.found["serial"].tolist()) if names else set()
+    return Match(question, pool + some_of_store(scope, linked), census) if linked else match

@@ -1,0 +1,17 @@
+from time import monotonic
+
+from celery import shared_task
+
+from accounts.users import organization_ids
+from memories.index.folding import fold_step
+
+# Less than the time between two runs, so that other tasks get their turn.
+FOLDING_SECONDS = 8
+
+
+@shared_task
+def fold_vectors() -> None:
+    deadline = monotonic() + FOLDING_SECONDS
+    unfinished = list(organization_ids())
+    while unfinished and monotonic() < deadline:
+        unfinished = [organization for organization in unfinished if fold_step(organization)]
