@@ -1,0 +1,139 @@
+from typing import Any, ClassVar
+
+from django.contrib import auth
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models.functions import Upper
+from django.utils import timezone
+
+from accounts.tenancy import Record, TenantModel
+
+
+class Organization(models.Model):
+    """A tenant. Outside row-level security, because sign-in and sweeps start from this list."""
+
+    name = models.CharField(max_length=64)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Upper("name"), name="organization_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class User(Record, AbstractBaseUser):
+    """A person or an agent."""
+
+    class Status(models.TextChoices):
+        ACTIVE = "active"
+        PAUSED = "paused"
+        DISABLED = "disabled"
+        REMOVED = "removed"
+
+    name = models.CharField(max_length=64)
+    status = models.CharField(max_length=8, choices=Status, default=Status.ACTIVE)
+    is_admin = models.BooleanField("admin", default=False)
+    # Empty for a person. For an agent: its responsible person, then each agent down to its own parent.
+    lineage = ArrayField(models.UUIDField(), default=list, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    USERNAME_FIELD = "name"
+    objects: ClassVar[BaseUserManager["User"]] = BaseUserManager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                "organization", Upper("name"), name="user_name", condition=~models.Q(status="removed")
+            ),
+            models.CheckConstraint(
+                name="only_people_are_admins", condition=models.Q(is_admin=False) | models.Q(lineage=[])
+            ),
+        ]
+
+    @property
+    def is_agent(self) -> bool:
+        return bool(self.lineage)
+
+    @property
+    def is_active(self) -> bool:  # type: ignore[override]
+        return self.status == self.Status.ACTIVE
+
+    @property
+    def is_staff(self) -> bool:
+        return self.is_admin
+
+    def has_perm(self, perm: str, obj: Any = None) -> bool:
+        # Django's own version lets a superuser through before any backend is asked.
+        return any(backend.has_perm(self, perm, obj) for backend in auth.get_backends())
+
+    def has_module_perms(self, app_label: str) -> bool:
+        return self.is_admin
+
+
+class Token(Record):
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    label = models.CharField(max_length=100)
+    abilities = ArrayField(models.CharField(max_length=8))
+    # Plain ids: projects and contexts belong to a later layer, which deletes the tokens bound to one that goes.
+    project_id = models.UUIDField(null=True)
+    context_id = models.UUIDField(null=True)
+    include_home = models.BooleanField(default=False)
+    expires_at = models.DateTimeField(null=True)
+    last_used_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+class SignInLink(Record):
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+
+class Invitation(Record):
+    """An offer of a name that nobody has yet, so it can never open an existing account."""
+
+    name = models.CharField(max_length=64)
+    is_admin = models.BooleanField("admin", default=False)
+    invited_by = models.ForeignKey(User, models.CASCADE, related_name="+")
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+
+class SignInFailure(TenantModel):
+    # Hashed, because people type their password into the name field.
+    name_digest = models.CharField(max_length=64, db_index=True)
+    address = models.CharField(max_length=64, db_index=True)
+    at = models.DateTimeField(default=timezone.now)
+
+
+class AuditEvent(Record):
+    """Who did what to which object. It holds ids and counts, never memory text."""
+
+    append_only = True
+
+    # No actor means the operator, or Engram's own clean-up.
+    actor = models.ForeignKey(User, models.DO_NOTHING, null=True, db_constraint=False, db_index=False, related_name="+")
+    token_label = models.CharField(max_length=100, default="")
+    verb = models.CharField(max_length=40)
+    subject = models.UUIDField(null=True)
+    detail = models.JSONField(default=dict)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["actor", "id"], name="audit_by_actor")]
+
+
+class StoredReply(TenantModel):
+    """The answer to a write that carried an Idempotency-Key, sealed with a key that only its token yields."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    key_digest = models.CharField(max_length=64, unique=True)
+    request_digest = models.CharField(max_length=64)
+    status = models.PositiveSmallIntegerField()
+    # Emptied when something that it mentions is erased.
+    sealed_body = models.BinaryField(null=True)
+    mentions = ArrayField(models.UUIDField())
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)

@@ -1,0 +1,98 @@
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.utils import timezone
+
+from accounts.actor import Ability, Actor, Place
+from accounts.errors import Unauthenticated
+from accounts.models import Token, User
+from accounts.secrets import digest, new_secret, organization_of
+from accounts.sql import fetch
+from accounts.tenancy import tenant
+
+LAST_USE_PRECISION = timedelta(minutes=5)
+_UNKNOWN = "The token is unknown, expired or revoked. Send a valid one as 'Authorization: Bearer TOKEN'."
+
+_LOOKUP = """
+    SELECT t.id, t.label, t.abilities, t.project_id, t.context_id, t.include_home, t.expires_at, t.last_used_at,
+           u.id, u.name, u.lineage, u.is_admin,
+           EXISTS (SELECT FROM accounts_user s WHERE s.id = ANY(u.lineage || u.id) AND s.status <> 'active')
+    FROM accounts_token t JOIN accounts_user u ON u.id = t.user_id
+    WHERE t.digest = %s AND (t.expires_at IS NULL OR t.expires_at > %s)
+"""
+# A long request holds its lock on the row, and the token's other requests must not queue behind it.
+_NOTE_USE = """
+    UPDATE accounts_token SET last_used_at = %s
+    WHERE id = (SELECT id FROM accounts_token WHERE id = %s FOR UPDATE SKIP LOCKED)
+"""
+
+
+def issue(
+    user: User,
+    *,
+    label: str,
+    abilities: Iterable[Ability],
+    binding: Place | None = None,
+    include_home: bool = False,
+    expires_at: datetime | None = None,
+) -> tuple[Token, str]:
+    """A new token and its secret, which is not kept."""
+    secret = new_secret(user.organization_id)
+    token = Token.objects.create(
+        user=user,
+        digest=digest(secret),
+        label=label,
+        abilities=sorted(abilities),
+        project_id=binding.project if binding else None,
+        context_id=binding.context if binding else None,
+        include_home=include_home and bool(binding),
+        expires_at=expires_at,
+    )
+    return token, secret
+
+
+def bearer_secret(authorization: str) -> str:
+    scheme, _, secret = authorization.strip().partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else ""
+
+
+@contextmanager
+def authenticated(secret: str) -> Iterator[Actor]:
+    """Open the transaction of the token's organization and yield the actor that it stands for."""
+    organization_id = organization_of(secret)
+    if organization_id is None:
+        raise Unauthenticated(_UNKNOWN)
+    with tenant(organization_id):
+        yield _actor_for(organization_id, secret)
+
+
+def _actor_for(organization_id: int, secret: str) -> Actor:
+    now = timezone.now()
+    rows = fetch(_LOOKUP, [digest(secret), now])
+    if not rows:
+        raise Unauthenticated(_UNKNOWN)
+    token_id, label, abilities, project, context, include_home, expires_at, last_used_at = rows[0][:8]
+    user_id, name, lineage, is_admin, stopped = rows[0][8:]
+    if stopped:
+        raise Unauthenticated("This account, or one that it depends on, is paused or disabled.", code="stopped")
+    _note_use(token_id, last_used_at, now)
+    return Actor(
+        organization_id=organization_id,
+        user_id=user_id,
+        name=name,
+        abilities=frozenset(map(Ability, abilities)),
+        lineage=tuple(lineage),
+        is_admin=is_admin,
+        token_id=token_id,
+        token_label=label,
+        expires_at=expires_at,
+        binding=Place(project, context),
+        include_home=include_home,
+    )
+
+
+def _note_use(token_id: UUID, last_used_at: datetime | None, now: datetime) -> None:
+    if last_used_at is None or now - last_used_at > LAST_USE_PRECISION:
+        fetch(_NOTE_USE, [now, token_id])

@@ -1,0 +1,68 @@
+"""What every verb shares: a check of abilities, a transaction, and a typed reply."""
+
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+
+from django.db import transaction
+from django.db.models import Model, QuerySet
+from pydantic import BaseModel
+
+from accounts.actor import Ability, Actor
+from accounts.errors import Invalid
+from accounts.ids import parse_id
+from accounts.tenancy import current_organization_id, tenant
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Item = TypeVar("Item")
+Row = TypeVar("Row", bound=Model)
+Verb = Callable[Concatenate[Actor, Arguments], Result]
+
+PAGE_SIZE = 50
+
+
+def action(*abilities: Ability, writes: bool = True) -> Callable[[Verb[Arguments, Result]], Verb[Arguments, Result]]:
+    """Make a function a verb. A verb that is refused leaves nothing behind, even in a transaction that goes on."""
+
+    def decorate(verb: Verb[Arguments, Result]) -> Verb[Arguments, Result]:
+        @wraps(verb)
+        def checked(actor: Actor, /, *args: Arguments.args, **arguments: Arguments.kwargs) -> Result:
+            actor.require(*abilities)
+            joins = current_organization_id() == actor.organization_id
+            with transaction.atomic() if joins and writes else tenant(actor.organization_id):
+                return verb(actor, *args, **arguments)
+
+        checked.__dict__.update(abilities=frozenset(abilities), writes=writes)
+        return checked
+
+    return decorate
+
+
+class Reply(BaseModel):
+    """What a verb answers. It holds only what its caller may see, so every way in can render it whole."""
+
+    def as_json(self) -> bytes:
+        # A field that was never set is one that this caller does not get.
+        return self.__pydantic_serializer__.to_json(self, exclude_unset=True)
+
+
+class Page(Reply, Generic[Item]):
+    results: list[Item]
+    next: str | None
+
+    @classmethod
+    def model_parametrized_name(cls, params: tuple[type[Any], ...]) -> str:
+        return f"{params[0].__name__}Page"
+
+
+def newest_first(sets: Sequence[QuerySet[Row]], cursor: str | None, limit: int) -> tuple[list[Row], str | None]:
+    """One page of these rows, and the cursor of the next. Ids sort by age, so the cursor is the last id."""
+    if cursor and not parse_id(cursor):
+        raise Invalid("Pass the cursor as the previous page gave it.", field="cursor")
+    rows: list[Any] = []
+    for rows_of_one_kind in sets:
+        older = rows_of_one_kind.filter(id__lt=cursor) if cursor else rows_of_one_kind
+        rows += older.order_by("-id")[: limit + 1]
+    rows.sort(key=lambda row: row.id, reverse=True)
+    return rows[:limit], str(rows[limit - 1].id) if len(rows) > limit else None

@@ -1,0 +1,98 @@
+from collections.abc import Sequence
+from datetime import datetime
+from uuid import UUID
+
+from accounts.actor import Ability, Actor
+from accounts.audit import audit
+from accounts.errors import Conflict, Forbidden
+from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
+from actions.naming import place_names, user_names
+from actions.sources import Erased
+from memories import models
+from sharing import departures, endings
+from sharing.places import find_context, find_project, workable_contexts, writing_place
+
+
+class Context(Reply):
+    id: UUID
+    name: str
+    owner: str
+    project: str | None
+    closed_at: datetime | None
+    created_at: datetime
+
+
+@action(Ability.WRITE)
+def create_context(actor: Actor, *, name: str, project: str | None = None) -> Context:
+    """Start a conversation, session or task. A context that exists is returned."""
+    try:
+        context_id = writing_place(actor, project, name).context
+    except Conflict:
+        context_id = find_context(actor, name, project).id
+    else:
+        audit(actor, "context.opened", context_id)
+    return _describe_one(actor, context_id)
+
+
+@action(writes=False)
+def list_contexts(
+    actor: Actor, *, project: str | None = None, cursor: str | None = None, limit: int = PAGE_SIZE
+) -> Page[Context]:
+    """The contexts that you may work in."""
+    contexts = workable_contexts(actor)
+    if project:
+        home = project.lower() == "home"
+        contexts = contexts.filter(
+            **{"project": None, "owner": actor.user_id} if home else {"project": find_project(actor, project)}
+        )
+    rows, next_cursor = newest_first([contexts], cursor, limit)
+    return Page[Context](results=_describe(actor, rows), next=next_cursor)
+
+
+@action(writes=False)
+def get_context(actor: Actor, *, id: str, project: str | None = None) -> Context:
+    """One context, by id or by your own name for it."""
+    return _describe_one(actor, find_context(actor, id, project).id)
+
+
+@action(Ability.WRITE)
+def close_context(actor: Actor, *, id: str, project: str | None = None) -> Context:
+    """Close a context: it refuses writes, and the grants and hand-offs pinned to it end."""
+    return _describe(actor, [endings.close_context(actor, _find_own(actor, id, project).id)])[0]
+
+
+@action(Ability.ERASE)
+def delete_context(actor: Actor, *, id: str, project: str | None = None) -> Erased:
+    """Erase a context with all that you kept in it. Other users keep their memories."""
+    context = _find_own(actor, id, project)
+    context_id = context.id
+    erased = departures.delete_context(actor, context)
+    audit(actor, "context.deleted", context_id, memories=erased)
+    return Erased(erased=erased, remaining_sources=[])
+
+
+def _find_own(actor: Actor, reference: str, project: str | None) -> models.Context:
+    context = find_context(actor, reference, project)
+    if context.owner_id != actor.user_id:
+        raise Forbidden("Only the context's owner can do this.", code="not_owner")
+    return context
+
+
+def _describe_one(actor: Actor, context_id: UUID | None) -> Context:
+    return _describe(actor, list(models.Context.objects.filter(id=context_id)))[0]
+
+
+def _describe(actor: Actor, contexts: Sequence[models.Context]) -> list[Context]:
+    owners = user_names(context.owner_id for context in contexts)
+    projects = place_names(actor, (context.project_id for context in contexts))
+    return [
+        Context(
+            id=context.id,
+            name=context.name,
+            owner=owners[context.owner_id],
+            project=projects.get(context.project_id),
+            closed_at=context.closed_at,
+            created_at=context.created_at,
+        )
+        for context in contexts
+    ]

@@ -1,0 +1,134 @@
+"""The verbatim sources behind memories. No grant ever reaches one."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+
+from accounts.actor import Ability, Actor
+from accounts.audit import audit
+from accounts.errors import Conflict, found
+from accounts.ids import require_id
+from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
+from actions.naming import place_names
+from memories import models
+from memories.erasure import erase_sources
+from memories.queue import retry
+from sharing.audience import readers_of
+from sharing.places import in_binding
+
+
+class Source(Reply):
+    id: UUID
+    status: models.Source.Status
+    error: str | None
+    channel: models.Channel
+    project: str | None
+    context: str | None
+    exposure: models.Exposure
+    visible_to: list[str]
+    token_label: str
+    passages: int
+    passages_derived: int
+    created_at: datetime
+
+
+class Message(Reply):
+    id: str | None
+    speaker: str
+    text: str
+    at: str | None
+
+
+class Verbatim(Reply):
+    id: UUID
+    text: str
+    intent: str
+    messages: list[Message]
+
+
+class Erased(Reply):
+    erased: int
+    # Transcripts and longer notes that still hold the erased words. Delete them too if the words must go.
+    remaining_sources: list[Source]
+
+
+@action(writes=False)
+def get_source(actor: Actor, *, id: str) -> Source:
+    """How far the derivation of a source has come."""
+    return describe_sources(actor, [_find(actor, id)])[0]
+
+
+@action(Ability.RECALL, writes=False)
+def read_source(actor: Actor, *, id: str) -> Verbatim:
+    """A source's exact words."""
+    source = _find(actor, id)
+    rows = source.messages.order_by("position").values_list("ref", "speaker", "text", "at")
+    messages = [Message(id=ref or None, speaker=speaker, text=text, at=at or None) for ref, speaker, text, at in rows]
+    return Verbatim(id=source.id, text=source.text, intent=source.intent, messages=messages)
+
+
+@action(Ability.RECALL, writes=False)
+def list_sources(
+    actor: Actor,
+    *,
+    status: str | None = None,
+    channel: str | None = None,
+    cursor: str | None = None,
+    limit: int = PAGE_SIZE,
+) -> Page[Source]:
+    """Your sources, newest first."""
+    filters = {name: value for name, value in {"status": status, "channel": channel}.items() if value}
+    sources, next_cursor = newest_first([own_sources(actor).filter(**filters)], cursor, limit)
+    return Page[Source](results=describe_sources(actor, sources), next=next_cursor)
+
+
+@action(Ability.WRITE)
+def retry_source(actor: Actor, *, id: str) -> Source:
+    """Queue a failed source for derivation again."""
+    source = _find(actor, id)
+    if source.status != models.Source.Status.FAILED:
+        raise Conflict("Only a failed source can be retried.", code="not_failed")
+    retry(source)
+    audit(actor, "source.retried", source.id)
+    return describe_sources(actor, [source])[0]
+
+
+@action(Ability.ERASE)
+def delete_source(actor: Actor, *, id: str) -> Erased:
+    """Erase a source and the memories that were derived from it alone."""
+    source = _find(actor, id)
+    erased = erase_sources(actor, models.Source.objects.filter(id=source.id))
+    audit(actor, "source.erased", source.id, memories=erased)
+    return Erased(erased=erased, remaining_sources=[])
+
+
+def own_sources(actor: Actor) -> QuerySet[models.Source]:
+    within = in_binding(actor) | Q(project=None) if actor.include_home else in_binding(actor)
+    return models.Source.objects.filter(within, owner_id=actor.user_id).exclude(channel=models.Channel.HANDOFF)
+
+
+def _find(actor: Actor, source_id: str) -> models.Source:
+    return found(own_sources(actor).filter(id=require_id(source_id, "source")).first(), "source")
+
+
+def describe_sources(actor: Actor, sources: Sequence[models.Source]) -> list[Source]:
+    names = place_names(actor, [place for source in sources for place in (source.project_id, source.context_id)])
+    return [
+        Source(
+            id=source.id,
+            status=models.Source.Status(source.status),
+            error=source.error or None,
+            channel=models.Channel(source.channel),
+            project=names.get(source.project_id),
+            context=names.get(source.context_id),
+            exposure=models.Exposure(source.exposure),
+            visible_to=sorted(readers),
+            token_label=source.token_label,
+            passages=source.passages,
+            passages_derived=source.passages_derived,
+            created_at=source.created_at,
+        )
+        for source, readers in zip(sources, readers_of(actor, sources), strict=True)
+    ]

@@ -1,0 +1,82 @@
+"""An endpoint ties a method and path to an action and the serializer of its arguments."""
+
+import logging
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.db import OperationalError
+
+from accounts.actor import Actor
+from accounts.errors import Failure, Refusal, Unavailable
+from accounts.tokens import authenticated, bearer_secret
+from actions.base import Reply
+from engram_site.api.fields import Line, Strict
+from engram_site.api.parsing import parse
+from engram_site.api.requests.common import Nothing, Placed
+
+logger = logging.getLogger(__name__)
+
+
+class _Identified(Strict):
+    id = Line()
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    method: str
+    path: str
+    action: Callable[..., Reply | None]
+    serializer: type[Strict] = Nothing
+    status: int = 200
+
+    @property
+    def name(self) -> str:
+        return self.action.__name__
+
+    @property
+    def takes_id(self) -> bool:
+        return "{id}" in self.path
+
+    @property
+    def route(self) -> str:
+        return re.sub(r"{(\w+)}", r"<str:\1>", self.path)
+
+    def call(self, actor: Actor, data: Mapping[str, Any], object_id: Any = None) -> Reply | None:
+        # A token that may not do this learns so before it learns what its arguments lack.
+        actor.require(*self.action.abilities)  # type: ignore[attr-defined]
+        identity = parse(_Identified, {"id": object_id}) if self.takes_id else {}
+        return self.action(actor, **parse(self.serializer, data), **identity)
+
+
+@contextmanager
+def caller(headers: Mapping[str, str]) -> Iterator[Actor]:
+    """The actor behind a request, inside the request's one transaction. Whatever goes wrong leaves as a `Refusal`."""
+    try:
+        with authenticated(bearer_secret(headers.get("Authorization", ""))) as actor:
+            yield _with_session_defaults(actor, headers)
+    except Refusal:
+        raise
+    except OperationalError:
+        logger.exception("The database did not complete a request")
+        raise Unavailable(
+            "The database could not complete this. Send it again, with the same Idempotency-Key."
+        ) from None
+    except Exception:
+        logger.exception("A request failed")
+        raise Failure from None
+
+
+def _with_session_defaults(actor: Actor, headers: Mapping[str, str]) -> Actor:
+    # Servers hand over header bytes as Latin-1, and clients send names as UTF-8.
+    given = {
+        name: value.encode("latin-1", "replace").decode(errors="replace")
+        for name in ("project", "context")
+        if (value := headers.get(f"Engram-{name.title()}", "").strip())
+    }
+    if not given:
+        return actor
+    place = parse(Placed, given)
+    return replace(actor, default_project=place.get("project"), default_context=place.get("context"))

@@ -1,0 +1,1 @@
+"""What each endpoint takes. MCP tools and the Explorer's forms are checked by the same serializers."""

@@ -1,0 +1,101 @@
+from rest_framework import serializers
+
+from engram_site.api.fields import Choice, Line, List, Metadata, Strict, Text, Time
+from engram_site.api.requests.common import InProject, Paged, Placed
+from memories.models import Channel, Exposure, Memory, Source
+
+MAX_BATCH = 1000
+MAX_MESSAGES = 10_000
+
+
+def tags_field() -> List:
+    return List(child=Line(100), required=False, max_length=32)
+
+
+def ids_field(*, required: bool = False) -> List:
+    return List(child=Line(), required=required, max_length=MAX_BATCH)
+
+
+def exposure_field(*, required: bool = False) -> Choice:
+    return Choice(Exposure.values, required=required, help_text="The widest kind of grant that reaches it.")
+
+
+class Traits(Strict):
+    type = Choice(Memory.Type.values, required=False)
+    polarity = Choice(Memory.Polarity.values, required=False)
+    tags = tags_field()
+    metadata = Metadata(required=False)
+
+
+class Note(Traits):
+    note = Text(help_text="What to keep, in words that stand alone.")
+    intent = Text(2000, required=False, allow_blank=True, help_text="Why it is kept.")
+
+
+class MemoryChanges(Traits, Placed):
+    exposure = exposure_field()
+    commitment = Choice(Memory.Commitment.values, required=False)
+
+
+class Remember(Note, MemoryChanges):
+    occurred_at = Time(required=False)
+
+
+class RememberBatch(Strict):
+    items = List(child=Remember(), min_length=1, max_length=MAX_BATCH)
+
+
+class Utterance(Strict):
+    id = Line(required=False, help_text="Your own id for the message. It comes back in provenance.refs.")
+    speaker = Line()
+    # A transcript is kept whole, though a blank message yields no memory.
+    text = Text(allow_blank=True)
+    at = Time(required=False)
+
+
+class Conversation(Placed):
+    messages = List(child=Utterance(), min_length=1, max_length=MAX_MESSAGES)
+    exposure = exposure_field()
+
+
+class SourceFilters(Paged):
+    status = Choice(Source.Status.values, required=False)
+    channel = Choice(Channel.values, required=False)
+
+
+class MemoryFilters(Paged, Placed):
+    only_here = serializers.BooleanField(required=False, help_text="Only what is kept in that very place.")
+    borrowed = serializers.BooleanField(required=False)
+    type = Choice(Memory.Type.values, required=False)
+    exposure = exposure_field()
+    tags = tags_field()
+    source = serializers.UUIDField(required=False)
+
+
+class Exposing(Strict):
+    memories = ids_field(required=True)
+    exposure = exposure_field(required=True)
+
+
+class ProjectCreation(Strict):
+    name = Line(100)
+    folder = Line(600, required=False)
+    remote = Line(500, required=False)
+
+
+class ProjectChanges(Strict):
+    name = Line(100, required=False)
+    remote = Line(500, required=False, allow_blank=True)
+    default_exposure = Choice(["narrowest", "project"], required=False)
+
+
+class Folder(Strict):
+    folder = Line(600)
+
+
+class ContextCreation(InProject):
+    name = Line()
+
+
+class ContextFilters(Paged, InProject):
+    pass

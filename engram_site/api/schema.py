@@ -1,0 +1,76 @@
+"""The OpenAPI description of an endpoint comes from its serializer and its action's signature and docstring."""
+
+import inspect
+from typing import Any, get_args, get_type_hints
+
+from drf_spectacular.extensions import OpenApiSerializerExtension
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+
+from engram_site.api.endpoint import Endpoint
+from engram_site.api.fields import Strict
+from engram_site.api.problems import MEDIA_TYPE, Problem
+from engram_site.api.requests.common import Nothing
+
+
+class StrictExtension(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
+    target_class = Strict
+    match_subclasses = True
+
+    def get_name(self, auto_schema: Any, direction: Any) -> str:
+        return f"{type(self.target).__name__}Request"
+
+    def map_serializer(self, auto_schema: Any, direction: Any) -> dict[str, Any]:
+        schema = auto_schema._map_serializer(self.target, direction, bypass_extensions=True)
+        schema.pop("description", None)
+        for field in schema.get("properties", {}).values():
+            _drop_enum_listing(field)
+            _drop_enum_listing(field.get("items", {}))
+        return {**schema, "additionalProperties": False}
+
+
+def _drop_enum_listing(field: dict[str, Any]) -> None:
+    field.pop("x-spec-enum-id", None)
+
+
+def documented(endpoint: Endpoint) -> Any:
+    """The method that drf-spectacular looks for on a view. Requests go to `dispatch`, never here."""
+
+    def method() -> None: ...
+
+    in_query = endpoint.method in ("GET", "DELETE")
+    takes_input = endpoint.serializer is not Nothing
+    parameters: list[Any] = [endpoint.serializer] if in_query and takes_input else []
+    if "project" in endpoint.serializer._declared_fields:
+        parameters += [_header("Engram-Project", "The session's project."), _header("Engram-Context", "Its context.")]
+    if endpoint.action.writes:  # type: ignore[attr-defined]
+        parameters.append(_header("Idempotency-Key", "A retry with the same key gets the first reply."))
+    return extend_schema(
+        operation_id=endpoint.name,
+        description=_description(endpoint),
+        tags=[endpoint.action.__module__.rpartition(".")[2]],
+        auth=[{"token": []}],  # type: ignore[list-item]
+        parameters=parameters,
+        request={"application/json": endpoint.serializer} if takes_input and not in_query else None,
+        responses={**_replies(endpoint), ("default", MEDIA_TYPE): Problem},
+    )(method)
+
+
+def _header(name: str, description: str) -> OpenApiParameter:
+    return OpenApiParameter(name, str, OpenApiParameter.HEADER, description=description)
+
+
+def _description(endpoint: Endpoint) -> str:
+    abilities = ", ".join(f"`{ability}`" for ability in sorted(endpoint.action.abilities))  # type: ignore[attr-defined]
+    return f"{inspect.getdoc(endpoint.action)}\n\nNeeds {abilities or 'no particular ability'}."
+
+
+def _replies(endpoint: Endpoint) -> dict[Any, Any]:
+    if endpoint.status == 204:
+        return {204: None}
+    returned = get_type_hints(endpoint.action)["return"]
+    # An action that can defer its work returns either its result or the pending source.
+    done, *deferred = get_args(returned) or [returned]
+    replies = {(endpoint.status, "application/json"): done}
+    if deferred or endpoint.name == "remember_batch":
+        replies[202, "application/json"] = deferred[0] if deferred else done
+    return replies

@@ -1,0 +1,37 @@
+"""The numbers in Engram's rules. An environment variable of the same name overrides each."""
+
+from typing import TypeVar
+
+from django.core.exceptions import ImproperlyConfigured
+
+from engram_site.core.home import Home
+
+_Number = TypeVar("_Number", int, float)
+
+
+def _number(name: str, default: _Number) -> _Number:
+    try:
+        return type(default)(Home.current().setting(name) or default)
+    except ValueError:
+        raise ImproperlyConfigured(f"{name} must be a number like {default}.") from None
+
+
+ENGRAM_SIGN_IN_LINK_MINUTES = _number("ENGRAM_SIGN_IN_LINK_MINUTES", 30)
+ENGRAM_SIGN_IN_TRIES_PER_NAME = _number("ENGRAM_SIGN_IN_TRIES_PER_NAME", 5)
+ENGRAM_SIGN_IN_TRIES_PER_ADDRESS = _number("ENGRAM_SIGN_IN_TRIES_PER_ADDRESS", 50)
+ENGRAM_SIGN_IN_WINDOW_MINUTES = _number("ENGRAM_SIGN_IN_WINDOW_MINUTES", 15)
+ENGRAM_INVITATION_DAYS = _number("ENGRAM_INVITATION_DAYS", 7)
+ENGRAM_AGENT_DEPTH = _number("ENGRAM_AGENT_DEPTH", 8)
+ENGRAM_IDEMPOTENCY_HOURS = _number("ENGRAM_IDEMPOTENCY_HOURS", 24)
+
+ENGRAM_DERIVATION_ATTEMPTS = _number("ENGRAM_DERIVATION_ATTEMPTS", 5)
+ENGRAM_BORN_IMPORTANCE = {
+    channel: _number(f"ENGRAM_BORN_IMPORTANCE_{channel.upper()}", default)
+    for channel, default in {"remember": 0.7, "conversation": 0.5, "handoff": 0.7}.items()
+}
+ENGRAM_ACTIVATION_DECAY = _number("ENGRAM_ACTIVATION_DECAY", 0.5)
+
+ENGRAM_HANDOFF_SECONDS = _number("ENGRAM_HANDOFF_SECONDS", 600)
+ENGRAM_HANDOFF_MAX_SECONDS = _number("ENGRAM_HANDOFF_MAX_SECONDS", 86_400)
+ENGRAM_TASK_SECONDS = _number("ENGRAM_TASK_SECONDS", 3600)
+ENGRAM_TASK_MAX_SECONDS = _number("ENGRAM_TASK_MAX_SECONDS", 30 * 86_400)

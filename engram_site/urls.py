@@ -1,0 +1,15 @@
+from csp.constants import SELF, UNSAFE_INLINE
+from csp.decorators import csp_update
+from django.urls import include, path
+from drf_spectacular.views import SpectacularSwaggerSplitView
+
+from engram_site.health import healthz
+
+# Swagger UI styles its elements inline.
+_api_docs = csp_update({"style-src": [SELF, UNSAFE_INLINE]})(SpectacularSwaggerSplitView.as_view(url_name="schema"))
+
+urlpatterns = [
+    path("api/v1/", include("engram_site.api.urls")),
+    path("api/docs", _api_docs, name="api-docs"),
+    path("healthz", healthz, name="healthz"),
+]

@@ -1,0 +1,64 @@
+from django.db import models
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.tenancy import Record, TenantModel
+from memories.models.places import Context, Placed
+
+
+class Channel(models.TextChoices):
+    REMEMBER = "remember"
+    CONVERSATION = "conversation"
+    HANDOFF = "handoff"
+    TRANSFER = "transfer"
+
+
+class Source(Record, Placed):
+    """What a caller handed over, verbatim. A pending source is also its own entry in the work queue."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending"
+        READY = "ready"
+        FAILED = "failed"
+
+    channel = models.CharField(max_length=12, choices=Channel)
+    token_label = models.CharField(max_length=100, default="")
+    text = models.TextField(default="")
+    intent = models.TextField(default="")
+    # What the caller said about the memories to come: their type, tags, time and so on.
+    options = models.JSONField(default=dict)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    status = models.CharField(max_length=7, choices=Status, default=Status.PENDING)
+    passages = models.PositiveIntegerField(default=1)
+    passages_derived = models.PositiveIntegerField(default=0)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    due_at = models.DateTimeField(default=timezone.now)
+    error = models.TextField(default="")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["owner", "id"], name="source_by_owner"),
+            models.Index(fields=["organization", "due_at"], name="source_due", condition=models.Q(status="pending")),
+        ]
+
+
+class Message(TenantModel):
+    """One verbatim message of a transcript."""
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="messages")
+    owner = models.ForeignKey(User, models.PROTECT, db_index=False, db_constraint=False, related_name="+")
+    context = models.ForeignKey(Context, models.SET_NULL, null=True, db_index=False, related_name="+")
+    position = models.PositiveIntegerField()
+    fingerprint = models.BigIntegerField()
+    ref = models.CharField(max_length=200, default="")
+    speaker = models.CharField(max_length=200)
+    text = models.TextField()
+    # ISO 8601 text keeps the sender's offset, which decides what "yesterday" means.
+    at = models.CharField(max_length=40, default="")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["context", "owner", "position"], name="message_order"),
+            models.Index(fields=["fingerprint"], name="message_repeat"),
+        ]

@@ -1,0 +1,33 @@
+"""Whatever its channel, a source reaches derivation as a list of passages."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from memories.models import Channel, Source
+
+
+@dataclass(frozen=True)
+class Passage:
+    source: Source
+    text: str
+    at: datetime
+    number: int = 0
+    speaker: str = ""
+    ref: str = ""
+    position: int | None = None
+
+
+def next_passages(source: Source, limit: int) -> list[Passage]:
+    """The first passages that are not derived yet."""
+    if source.channel != Channel.CONVERSATION:
+        return [Passage(source, source.text, _time(source, source.options.get("occurred_at")))]
+    done = source.passages_derived
+    messages = source.messages.order_by("position")[done : done + limit]
+    return [
+        Passage(source, message.text, _time(source, message.at), number, message.speaker, message.ref, message.position)
+        for number, message in enumerate(messages, start=done)
+    ]
+
+
+def _time(source: Source, spelled: str | None) -> datetime:
+    return datetime.fromisoformat(spelled) if spelled else source.created_at

@@ -1,0 +1,53 @@
+"""Pending sources are the queue of record. Celery only nudges a worker to look at one."""
+
+import logging
+from collections.abc import Sequence
+from datetime import timedelta
+from uuid import UUID
+
+from celery import current_app
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from memories.derivation import derive
+from memories.models import Memory, Source
+
+logger = logging.getLogger(__name__)
+
+
+def nudge(source: Source) -> None:
+    def send() -> None:
+        current_app.send_task("memories.tasks.derive_source", [source.organization_id, str(source.id)], retry=False)
+
+    # If the broker is away, the sweep finds the row.
+    transaction.on_commit(send, robust=True)
+
+
+def try_to_derive(sources: Sequence[Source]) -> dict[UUID, list[Memory]] | None:
+    """Derive a step. If that fails, keep the sources, note the failure on them, and return None."""
+    try:
+        with transaction.atomic():
+            return derive(sources)
+    except Exception as error:
+        logger.exception("Derivation failed for source %s", sources[0].id)
+        for source in sources:
+            _note_failure(source, error)
+        return None
+
+
+def _note_failure(source: Source, error: Exception) -> None:
+    source.refresh_from_db(fields=["status", "attempts", "passages_derived"])
+    source.attempts += 1
+    source.due_at = timezone.now() + timedelta(seconds=2**source.attempts)
+    # An exception's message may quote the text, so only its kind is kept.
+    source.error = f"Derivation failed with {type(error).__name__}. The server's log has the details."
+    if source.attempts >= settings.ENGRAM_DERIVATION_ATTEMPTS:
+        source.status = Source.Status.FAILED
+    source.save(update_fields=["attempts", "due_at", "error", "status"])
+
+
+def retry(source: Source) -> None:
+    source.status, source.attempts, source.error, source.due_at = Source.Status.PENDING, 0, "", timezone.now()
+    source.save(update_fields=["status", "attempts", "error", "due_at"])
+    nudge(source)

@@ -1,0 +1,39 @@
+from datetime import timedelta
+
+from celery import shared_task
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.tenancy import tenant
+from accounts.users import organization_ids
+from memories.models import Source
+from memories.queue import nudge, try_to_derive
+
+# How long the sweep trusts its own nudge. Without this, each sweep would queue a backlog again.
+NUDGE_LIFETIME = timedelta(seconds=30)
+
+
+@shared_task
+def derive_source(organization_id: int, source_id: str) -> None:
+    """One step, then to the back of the queue: a long transcript never holds up a short one."""
+    with tenant(organization_id):
+        source = _unclaimed().filter(id=source_id).first()
+        if source and try_to_derive([source]) is not None and source.status == Source.Status.PENDING:
+            Source.objects.filter(id=source_id).update(due_at=timezone.now() + NUDGE_LIFETIME)
+            nudge(source)
+
+
+@shared_task
+def sweep_sources() -> None:
+    """Nudge again what a broker or worker lost, and what is due for a retry."""
+    now = timezone.now()
+    for organization_id in organization_ids():
+        with tenant(organization_id):
+            due = list(_unclaimed().filter(due_at__lte=now).only("organization"))
+            Source.objects.filter(id__in=[source.id for source in due]).update(due_at=now + NUDGE_LIFETIME)
+            for source in due:
+                nudge(source)
+
+
+def _unclaimed() -> QuerySet[Source]:
+    return Source.objects.select_for_update(skip_locked=True, no_key=True).filter(status=Source.Status.PENDING)

@@ -1,0 +1,50 @@
+"""Deleting a project or a context: the owner's part is erased, and what others kept there stays theirs."""
+
+from django.db.models import Q
+
+from accounts.actor import Actor
+from accounts.models import Token
+from memories.erasure import erase_where, forget_replies
+from memories.models import Context, Exposure, Memory, Project, Source
+from sharing.endings import close_context
+from sharing.grants import end_grants, end_grants_where
+from sharing.models import ContextGrant, ProjectGrant, Task
+
+
+def delete_context(owner: Actor, context: Context) -> int:
+    """Returns how many of the owner's memories were erased."""
+    close_context(owner, context.id)
+    erased = erase_where(owner, Q(context=context, owner_id=owner.user_id))
+    for model in (Source, Memory):
+        model.objects.filter(context=context, exposure=Exposure.CONTEXT).update(exposure=Exposure.PRIVATE)
+        model.objects.filter(context=context).update(context=None)
+    end_grants(ContextGrant.objects.filter(content_object=context))
+    forget_replies(list(Task.objects.filter(context=context).values_list("id", flat=True)))
+    Token.objects.filter(context_id=context.id).delete()
+    context.delete()
+    return erased
+
+
+def delete_project(owner: Actor, project: Project) -> int:
+    """Returns how many of the owner's memories were erased."""
+    # The lock waits for writes that are under way there.
+    Project.objects.select_for_update().get(id=project.id)
+    erased = erase_where(owner, Q(project=project, owner_id=owner.user_id))
+    for context in project.contexts.filter(owner_id=owner.user_id):
+        delete_context(owner, context)
+    for model in (Source, Memory):
+        model.objects.filter(project=project).update(project=None, exposure=Exposure.PRIVATE)
+    for context in project.contexts.all():
+        _move_home(context)
+    end_grants(ProjectGrant.objects.filter(content_object=project))
+    end_grants_where(Q(pin_project=project))
+    Token.objects.filter(project_id=project.id).delete()
+    project.delete()
+    return erased
+
+
+def _move_home(context: Context) -> None:
+    if Context.objects.filter(owner_id=context.owner_id, project=None, name=context.name).exists():
+        context.name = f"{context.name[:160]} ({context.id.hex})"
+    context.project = None
+    context.save(update_fields=["project", "name"])

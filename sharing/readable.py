@@ -1,0 +1,117 @@
+"""The inner wall: the only statement of who may read what. Nothing is cached, so a revoke holds from its commit."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+from uuid import UUID
+
+from django.db.models import BooleanField, F, Func, QuerySet
+from django.utils import timezone
+
+from accounts.actor import Ability, Actor, Breadth
+from accounts.sql import fetch
+from memories.models import Memory
+from sharing import keys
+
+_ID_TYPES = {"memory": "bigint", "context": "uuid", "project": "uuid"}
+_IN_HOME = "{m}.project_id IS NULL"
+_IN_PROJECT = "{m}.project_id = %(r_project)s"
+_IN_CONTEXT = "{m}.context_id = %(r_context)s"
+
+
+@dataclass(frozen=True)
+class Readable:
+    """The memories that one actor may read, as a condition on the memory table's own columns."""
+
+    condition: str
+    params: dict[str, Any]
+    # Everyone whose memories may be among them.
+    owners: tuple[UUID, ...]
+
+    def where(self, alias: str) -> str:
+        return self.condition.replace("{m}", alias)
+
+    @property
+    def memories(self) -> QuerySet[Memory]:
+        return Memory.objects.filter(_Within(self))
+
+
+def readable(actor: Actor) -> Readable:
+    """What `actor` may read where it works. `sharing.places.working` says where that is."""
+    actor.require(Ability.RECALL)
+    own = reachable_own(actor)
+    conditions, params, owners = [own.condition], dict(own.params), {actor.user_id: None}
+    for n, (grain, owner, pinned, objects) in enumerate(_held_grants(actor)):
+        objects_sql = f"ANY(%(r_objects{n})s::{_ID_TYPES[grain]}[])"
+        reach = keys.reaches(grain, m="{m}", owner=f"%(r_owner{n})s", object=objects_sql)
+        conditions.append(f"({reach})" if pinned or not actor.binding else f"({reach} AND {_in_binding(actor)})")
+        params |= {f"r_owner{n}": owner, f"r_objects{n}": objects}
+        owners[owner] = None
+    return Readable(f"({keys.BELIEVED} AND ({' OR '.join(conditions)}))", params, tuple(owners))
+
+
+def reachable_own(actor: Actor) -> Readable:
+    """The actor's own part of `readable`, retired memories included: what it may change, share or erase."""
+    place = actor.binding or actor.place
+    return Readable(
+        f"({{m}}.owner_id = %(r_reader)s AND {{m}}.tier = 'lasting' AND {_own_places(actor)})",
+        {"r_reader": actor.user_id, "r_project": place.project, "r_context": place.context},
+        (actor.user_id,),
+    )
+
+
+def _own_places(actor: Actor) -> str:
+    if actor.breadth == Breadth.HOME:
+        return _IN_HOME if actor.include_home or not actor.binding else "false"
+    if actor.binding:
+        return f"({_in_binding(actor)} OR {_IN_HOME})" if actor.include_home else _in_binding(actor)
+    if actor.breadth == Breadth.HERE and actor.place.project:
+        return f"({_IN_PROJECT} OR {_IN_HOME})"
+    return "true"
+
+
+def _in_binding(actor: Actor) -> str:
+    return _IN_CONTEXT if actor.binding.context else _IN_PROJECT
+
+
+def _held_grants(actor: Actor) -> list[tuple[Any, ...]]:
+    if actor.breadth == Breadth.HOME:
+        return []
+    place = actor.place if actor.binding.holds(actor.place) else actor.binding
+    held = fetch(
+        _held_grants_sql(),
+        {"reader": actor.user_id, "now": timezone.now(), "project": place.project, "context": place.context},
+    )
+    # A responsible person sees what their agent knows and what they lent it, never what it borrowed from others.
+    return [row for row in held if row[1] == actor.overseer] if actor.overseer else held
+
+
+@cache
+def _held_grants_sql() -> str:
+    # The ids travel as one array literal, so a thousand grants cost Python no more than one.
+    return keys.each_grain(
+        lambda grain, table: (
+            f"""
+            SELECT '{grain}', g.owner_id, NOT {keys.UNPINNED}, array_agg(g.content_object_id)::text
+            FROM {table} g
+            WHERE g.user_id = %(reader)s AND ({keys.UNPINNED} OR {keys.PINNED_HERE}) AND {keys.in_force(grain)}
+            GROUP BY 2, 3"""
+        )
+    )
+
+
+class _Within(Func):
+    """A `Readable` as an ORM filter. It follows the memory table's alias, so it also works in subqueries."""
+
+    _PLACEHOLDER = re.compile(r"%\((\w+)\)s")
+
+    def __init__(self, allowed: Readable) -> None:
+        super().__init__(F("serial"), output_field=BooleanField())
+        self.allowed = allowed
+
+    def as_sql(self, compiler: Any, connection: Any, *args: Any, **options: Any) -> tuple[str, tuple[Any, ...]]:
+        serial, _ = compiler.compile(self.get_source_expressions()[0])
+        sql = self.allowed.where(serial.rpartition(".")[0])
+        params = tuple(self.allowed.params[name] for name in self._PLACEHOLDER.findall(sql))
+        return self._PLACEHOLDER.sub("%s", sql), params

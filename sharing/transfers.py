@@ -1,0 +1,54 @@
+"""Passing a project, with its project-level memories, to a successor."""
+
+from django.db.models import Q
+
+from accounts.actor import Actor
+from accounts.sql import insert
+from memories.derivation import DERIVER
+from memories.erasure import drop_spent_sources, forget_replies
+from memories.index.writing import add_to_index, remove_from_index
+from memories.models import Channel, Exposure, Memory, Project, Provenance, Source
+from sharing.grants import end_grants
+from sharing.models import MemoryGrant, ProjectGrant
+
+
+def pass_on(project: Project, successor: Actor) -> int:
+    """Returns how many memories changed hands. The former owner's grants on them end."""
+    passing = Memory.objects.filter(
+        owner_id=project.owner_id, project=project, exposure=Exposure.PROJECT, tier=Memory.Tier.LASTING
+    )
+    memories = list(passing.select_for_update().order_by("serial"))
+    serials = [memory.serial for memory in memories]
+    end_grants(MemoryGrant.objects.filter(Q(content_object__in=serials) | Q(content_object__copy_of__in=serials)))
+    end_grants(ProjectGrant.objects.filter(content_object=project, grantor_id=project.owner_id))
+    forget_replies([memory.id for memory in memories])
+
+    remove_from_index(serials)
+    Memory.objects.filter(serial__in=serials).update(owner_id=successor.user_id, channel=Channel.TRANSFER)
+    for memory in memories:
+        memory.owner_id = successor.user_id
+    add_to_index(memories)
+    _restate_provenance(project, successor, memories)
+    project.owner_id = successor.user_id
+    project.save(update_fields=["owner", "name"])
+    return len(memories)
+
+
+def _restate_provenance(project: Project, successor: Actor, memories: list[Memory]) -> None:
+    # The verbatim sources may hold what was never at project level, so they do not pass.
+    if not memories:
+        return
+    told = Provenance.objects.filter(memory__in=memories)
+    former_sources = set(told.values_list("source_id", flat=True))
+    told.delete()
+    drop_spent_sources(former_sources)
+    source = Source.objects.create(
+        owner_id=successor.user_id,
+        project=project,
+        exposure=Exposure.PROJECT,
+        channel=Channel.TRANSFER,
+        intent=f"Passed on by {project.owner.name}",
+        status=Source.Status.READY,
+        passages=0,
+    )
+    insert([Provenance(memory=m, source=source, start=0, end=len(m.text), deriver=DERIVER) for m in memories])

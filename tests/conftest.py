@@ -1,0 +1,55 @@
+import dj_database_url
+import pytest
+from django.conf import settings
+from django.db import connections
+
+import engram_site.celery  # noqa: F401 (tasks are sent through this app)
+from tests.cast import person
+from tests.postgres import temporary_postgres
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    with temporary_postgres() as url:
+        server = dj_database_url.parse(url)
+        connections["default"].close_pool()
+        settings.DATABASES["default"].update({key: server[key] for key in ("NAME", "USER", "PASSWORD", "HOST", "PORT")})
+        yield
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    """The whole server is thrown away."""
+    return True
+
+
+# The cast: an admin and two colleagues at Acme, and a stranger at another organization.
+
+
+@pytest.fixture
+def admin(db):
+    return person("root", admin=True)
+
+
+@pytest.fixture
+def ana(db):
+    """Ana owns the project `shop`."""
+    caller = person("ana")
+    caller.post("projects", name="shop")
+    return caller
+
+
+@pytest.fixture
+def bo(db):
+    return person("bo")
+
+
+@pytest.fixture
+def scout(ana):
+    """An agent of Ana's."""
+    return ana.agent("scout")
+
+
+@pytest.fixture
+def stranger(ana):
+    return person("zed", "birch", admin=True)

@@ -1,0 +1,16 @@
+"""The real settings, with no tie to an installation on this machine."""
+
+from pathlib import Path
+
+from engram_site.settings import *  # noqa: F403
+
+SECRET_KEY = "only-for-tests"
+ENGRAM_URL = "http://testserver"
+ENGRAM_EMBEDDING_MODEL = ""
+ENGRAM_MODELS_DIR = Path("~/.cache/engram-test-models").expanduser()
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = False
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Tests decide when a queued task runs: see `run_worker`. The core's tests use the real broker.
+CELERY_BROKER_URL = "memory://"
+# Each test client would otherwise list every static file again.
+WHITENOISE_AUTOREFRESH = True
