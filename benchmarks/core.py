@@ -13,12 +13,16 @@ from pathlib import Path
 from benchmarks.client import Client, Json
 
 ENGRAM = Path(sys.executable).with_name("engram")
+# A shell that is set up for a real installation must not have its database filled by a throw-away core.
+EXTERNAL_SERVICES = ("DATABASE_URL", "CELERY_BROKER_URL")
 
 
 class Core:
     def __init__(self, home: Path) -> None:
         self.home = home
         self.url = ""
+        inherited = {name: value for name, value in os.environ.items() if name not in EXTERNAL_SERVICES}
+        self.environment = {**inherited, "ENGRAM_HOME": str(home)}
         # New for each run, so that runs on one core never meet each other's users.
         self.organization = f"benchmark-{secrets.token_hex(4)}"
 
@@ -34,8 +38,7 @@ class Core:
         return reply
 
     def run(self, *arguments: str) -> str:
-        environment = {**os.environ, "ENGRAM_HOME": str(self.home)}
-        done = subprocess.run([ENGRAM, *arguments], env=environment, capture_output=True, text=True, check=False)
+        done = subprocess.run([ENGRAM, *arguments], env=self.environment, capture_output=True, text=True, check=False)
         if done.returncode:
             raise RuntimeError(f"engram {' '.join(arguments)} failed:\n{done.stdout}{done.stderr}")
         return done.stdout
