@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.client import Client, Json
+from benchmarks.report import show_end_of
 
 ENGRAM = Path(sys.executable).with_name("engram")
 # A shell that is set up for a real installation must not have its database filled by a throw-away core.
@@ -54,6 +55,11 @@ def core_at(home: Path) -> Iterator[Core]:
             core.run("serve", "--port", "0")
         core.url = core.ask("status")["url"]
         yield core
+    except Exception:
+        # A throw-away home takes its logs with it.
+        for log in sorted(home.glob("logs/*.log")):
+            show_end_of(log)
+        raise
     finally:
         if not was_running:
             core.run("stop")

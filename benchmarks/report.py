@@ -10,6 +10,8 @@ from pathlib import Path
 
 Cell = str | int | float
 
+LOG_TAIL = 2000
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -60,6 +62,10 @@ class Report:
 
 def progress(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def show_end_of(log: Path) -> None:
+    progress(f"The end of {log}:\n{log.read_text(errors='replace')[-LOG_TAIL:]}")
 
 
 def _written(cell: Cell) -> str:

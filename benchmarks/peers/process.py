@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from benchmarks.report import progress
+from benchmarks.report import show_end_of
 
 NO_TELEMETRY = {
     "MEM0_TELEMETRY": "False",
@@ -18,7 +18,6 @@ NO_TELEMETRY = {
     "LITELLM_LOCAL_MODEL_COST_MAP": "True",
     "DO_NOT_TRACK": "1",
 }
-LOG_TAIL = 2000
 
 
 @contextmanager
@@ -34,7 +33,7 @@ def peer_process(
         try:
             yield peer
         except Exception:
-            progress(f"The end of {folder.name}'s output:\n{log.read_text(errors='replace')[-LOG_TAIL:]}")
+            show_end_of(log)
             raise
         finally:
             peer.terminate()
