@@ -7,6 +7,7 @@ from kombu.transport import pgmq, virtual
 from pgmq.install import get_embedded_install_sql
 from pgmq.queue import PGMQueue
 from psycopg.conninfo import make_conninfo
+from psycopg.pq import Conninfo
 from psycopg_pool import ConnectionPool
 
 INSTALL_LOCK = 0x70676D71
@@ -21,7 +22,8 @@ OPTIONS = {
 
 def database_address() -> str:
     """Django's database as a libpq string, with options such as sslmode."""
-    given = {name: value for name, value in database.get_connection_params().items() if isinstance(value, str | int)}
+    known = {option.keyword.decode() for option in Conninfo.get_defaults()}
+    given = {name: value for name, value in database.get_connection_params().items() if name in known}
     return make_conninfo("connect_timeout=10", **given)
 
 

@@ -9,7 +9,6 @@ import subprocess
 import time
 from collections.abc import Callable
 from contextlib import closing
-from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import urlsplit
 
@@ -18,6 +17,7 @@ from engram_site.core.errors import CoreError
 from engram_site.core.home import DEFAULT_HOST, Home, Launch, read_if_present, settings_in_environment
 from engram_site.core.listener import listen
 from engram_site.core.locks import lock
+from memories.embedding.files import full_name
 
 # Long enough for PostgreSQL to recover from a crash on a slow disk.
 START_PATIENCE = 180
@@ -43,7 +43,7 @@ def start(home: Home, *, host: str | None, port: int | None, foreground: bool) -
         listen(host or DEFAULT_HOST, home.launch().port if port is None else port) as listener,
     ):
         _clear_run_files(home)
-        _fetch_model(home)
+        _anchor_model_folder()
         home.record(Launch(host or DEFAULT_HOST, listener.getsockname()[1], settings_in_environment()))
         process = _spawn_supervisor(home, listener, held, foreground=foreground)
     assert process.stdin is not None
@@ -109,16 +109,10 @@ def _clear_run_files(home: Home) -> None:
     home.record(Launch(port=home.launch().port))
 
 
-def _fetch_model(home: Home) -> None:
-    from memories.embedding.files import DEFAULT_MODEL, ModelUnavailable, fetch_model
-
-    name = os.environ.get("ENGRAM_EMBEDDING_MODEL") or DEFAULT_MODEL
-    if (folder := Path(name).expanduser()).is_dir():
-        name = os.environ["ENGRAM_EMBEDDING_MODEL"] = str(folder.resolve())  # The core works in another folder.
-    try:
-        fetch_model(name, home.models)
-    except ModelUnavailable as error:
-        raise CoreError(str(error)) from error
+def _anchor_model_folder() -> None:
+    """The core works in another folder, where a relative path would mean something else."""
+    if name := os.environ.get("ENGRAM_EMBEDDING_MODEL"):
+        os.environ["ENGRAM_EMBEDDING_MODEL"] = full_name(name)
 
 
 def _spawn_supervisor(

@@ -2,6 +2,7 @@
 
 import getpass
 import os
+import sys
 from contextlib import suppress
 
 from engram_site.core.errors import CoreError
@@ -44,6 +45,7 @@ def prepare(home: Home) -> None:
         _refuse_privileged_role()
         _migrate()
         _check_broker()
+        _fetch_model(home)
         save_owner_token(home)
     finally:
         connection.close()
@@ -74,8 +76,8 @@ def save_owner_token(home: Home) -> None:
 
     with suppress(Unauthenticated), authenticated(read_if_present(home.owner_token_file)):
         return
-    owner = operator.first_owner(_owner_name())
     with suppress(Refusal):  # A disabled owner gets none, and the core serves everyone else.
+        owner = operator.first_owner(_owner_name())
         write_private(home.owner_token_file, operator.add_token(owner.name, owner.organization.name))
 
 
@@ -137,8 +139,25 @@ def _check_broker() -> None:
         ) from error
 
 
-def _owner_name() -> str:
+def _fetch_model(home: Home) -> None:
+    """Fetch the model that the index was built with, whatever today's environment names."""
+    from memories.embedding.files import ModelUnavailable, fetch_model
+    from memories.index.versions import active_model, first_model
+
+    model = active_model()
+    if home.setting("ENGRAM_EMBEDDING_MODEL") and model != first_model():
+        print(f"The memories are indexed with {model}, which stays in use until `engram reindex`.", file=sys.stderr)
     try:
-        return "admin" if os.geteuid() == 0 else getpass.getuser()
-    except (KeyError, OSError):  # A container may run under an id with no name.
+        fetch_model(model, home.models)
+    except ModelUnavailable as error:
+        raise CoreError(str(error)) from error
+
+
+def _owner_name() -> str:
+    from accounts.errors import Invalid
+    from accounts.users import check_name
+
+    try:
+        return "admin" if os.geteuid() == 0 else check_name(getpass.getuser())
+    except (KeyError, OSError, Invalid):  # A container may run under an id with no name.
         return "admin"

@@ -20,6 +20,7 @@ def run_web(home: Home) -> None:
     from engram_site.core.supervisor import LISTENER_VARIABLE
 
     set_up_django()
+    from django.db import connection
     from django.urls import get_resolver
 
     from engram_site.asgi import application
@@ -28,6 +29,7 @@ def run_web(home: Home) -> None:
     get_resolver().url_patterns  # noqa: B018 (imports the views, which the first request would wait for)
     _await_database(home)
     warm_up()
+    connection.close()  # Back to the pool: this thread only runs the event loop.
     config = uvicorn.Config(
         application,
         lifespan="on",
