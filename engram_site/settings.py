@@ -147,6 +147,7 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
         "memories.tasks.sweep_sources": 10,
+        "recall.tasks.fold_vectors": 10,
         "sharing.tasks.sweep_expired": 15,
         "accounts.tasks.drop_expired": 900,
     }.items()

@@ -47,20 +47,20 @@ class Grant(Record, UserObjectPermissionBase):  # type: ignore[misc]
 class MemoryGrant(Grant):
     grain = "memory"
 
-    content_object = models.ForeignKey(Memory, models.CASCADE, db_index=False, related_name="+")
+    content_object = models.ForeignKey(Memory, models.CASCADE, db_index=False, related_name="grants")
     handoff = models.ForeignKey("HandOff", models.CASCADE, null=True, related_name="grants")
 
 
 class ContextGrant(Grant):
     grain = "context"
 
-    content_object = models.ForeignKey(Context, models.CASCADE, db_index=False, related_name="+")
+    content_object = models.ForeignKey(Context, models.CASCADE, db_index=False, related_name="grants")
 
 
 class ProjectGrant(Grant):
     grain = "project"
 
-    content_object = models.ForeignKey(Project, models.CASCADE, db_index=False, related_name="+")
+    content_object = models.ForeignKey(Project, models.CASCADE, db_index=False, related_name="grants")
 
 
 AnyGrant = MemoryGrant | ContextGrant | ProjectGrant

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.db import OperationalError
 
-from accounts.actor import Actor
+from accounts.actor import Ability, Actor
 from accounts.errors import Failure, Refusal, Unavailable
 from accounts.tokens import authenticated, bearer_secret
 from actions.base import Reply
@@ -37,6 +37,14 @@ class Endpoint:
         return self.action.__name__
 
     @property
+    def abilities(self) -> frozenset[Ability]:
+        return frozenset(vars(self.action)["abilities"])
+
+    @property
+    def writes(self) -> bool:
+        return bool(vars(self.action)["writes"])
+
+    @property
     def takes_id(self) -> bool:
         return "{id}" in self.path
 
@@ -46,7 +54,7 @@ class Endpoint:
 
     def call(self, actor: Actor, data: Mapping[str, Any], object_id: Any = None) -> Reply | None:
         # A token that may not do this learns so before it learns what its arguments lack.
-        actor.require(*self.action.abilities)  # type: ignore[attr-defined]
+        actor.require(*self.abilities)
         identity = parse(_Identified, {"id": object_id}) if self.takes_id else {}
         return self.action(actor, **parse(self.serializer, data), **identity)
 

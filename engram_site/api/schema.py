@@ -42,7 +42,7 @@ def documented(endpoint: Endpoint) -> Any:
     parameters: list[Any] = [endpoint.serializer] if in_query and takes_input else []
     if "project" in endpoint.serializer._declared_fields:
         parameters += [_header("Engram-Project", "The session's project."), _header("Engram-Context", "Its context.")]
-    if endpoint.action.writes:  # type: ignore[attr-defined]
+    if endpoint.writes:
         parameters.append(_header("Idempotency-Key", "A retry with the same key gets the first reply."))
     return extend_schema(
         operation_id=endpoint.name,
@@ -60,7 +60,7 @@ def _header(name: str, description: str) -> OpenApiParameter:
 
 
 def _description(endpoint: Endpoint) -> str:
-    abilities = ", ".join(f"`{ability}`" for ability in sorted(endpoint.action.abilities))  # type: ignore[attr-defined]
+    abilities = ", ".join(f"`{ability}`" for ability in sorted(endpoint.abilities))
     return f"{inspect.getdoc(endpoint.action)}\n\nNeeds {abilities or 'no particular ability'}."
 
 

@@ -19,7 +19,8 @@ def _patterns() -> list[URLPattern]:
     by_route: dict[str, dict[str, Endpoint]] = defaultdict(dict)
     for endpoint in ENDPOINTS.values():
         by_route[endpoint.route][endpoint.method] = endpoint
-    return [path(route, _view(endpoints)) for route, endpoints in by_route.items()]
+    # A literal path goes before a pattern that would swallow it.
+    return [path(route, _view(by_route[route])) for route in sorted(by_route, key=lambda route: "<" in route)]
 
 
 def _view(endpoints: dict[str, Endpoint]) -> Any:

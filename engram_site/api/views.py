@@ -43,7 +43,7 @@ class EndpointView(APIView):
             raise WrongMethod(f"This path takes {', '.join(self.endpoints)}.")
         run = partial(_run, request, endpoint, actor, _arguments(request), object_id)
         key = request.headers.get("Idempotency-Key")
-        if not key or not endpoint.action.writes:  # type: ignore[attr-defined]
+        if not key or not endpoint.writes:
             return run()
         asked = [request.method, request.get_full_path(), actor.default_project, actor.default_context]
         return once(

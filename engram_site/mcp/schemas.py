@@ -6,7 +6,8 @@ from typing import Any
 import mcp_types
 from drf_spectacular.generators import SchemaGenerator
 
-from engram_site.mcp.tools import TOOLS, Tool
+from engram_site.mcp.tool import Tool
+from engram_site.mcp.tools import TOOLS
 
 _NOISE = {"title", "default", "maxLength", "minLength", "maxItems", "minItems"}
 
@@ -21,7 +22,7 @@ def describe(name: str) -> mcp_types.Tool:
         input_schema=_input_schema(tool),
         output_schema=_inline(output, output.get("$defs", {})),
         annotations=mcp_types.ToolAnnotations(
-            read_only_hint=not tool.endpoint.action.writes,  # type: ignore[attr-defined]
+            read_only_hint=not tool.endpoint.writes,
             destructive_hint=tool.destructive,
             open_world_hint=False,
         ),

@@ -1,7 +1,8 @@
-import accounts.tenancy
 import django.db.models.deletion
 import pgvector.django.halfvec
 from django.db import migrations, models
+
+import accounts.tenancy
 
 
 class Migration(migrations.Migration):
@@ -117,5 +118,12 @@ class Migration(migrations.Migration):
                     )
                 ],
             },
+        ),
+        # A search reads every column of many entries, so they stay in the row and uncompressed where they fit.
+        migrations.RunSQL(
+            """ALTER TABLE memories_entry SET (toast_tuple_target = 8160, autovacuum_vacuum_scale_factor = 0.05),
+                   ALTER embedding SET STORAGE MAIN, ALTER terms SET STORAGE EXTERNAL,
+                   ALTER word_bits SET STORAGE EXTERNAL""",
+            migrations.RunSQL.noop,
         ),
     ]

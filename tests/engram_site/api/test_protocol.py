@@ -59,7 +59,8 @@ def test_input_past_a_limit_is_refused(ana):
 
 
 def test_loosely_written_input_means_what_it_says(ana):
-    body = '\ufeff{"note": "Fine.", "tags": "[\\"a\\"]", "exposure": "Private", "context": null, "occurred_at": "2024-02-03"}'
+    body = '\ufeff{"note": "Fine.", "tags": "[\\"a\\"]", "exposure": "Private", "context": null,'
+    body += '"occurred_at": "2024-02-03"}'
 
     [memory] = ana.send("POST", "remember", body.encode()).json()["memories"]
 

@@ -1,0 +1,39 @@
+"""A tool is a REST endpoint under a short name. Its result is the reply, less what a model would not use."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from pydantic import BaseModel
+
+from accounts.actor import Actor
+from engram_site.api.endpoint import Endpoint
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    endpoint: Endpoint
+    result: type[BaseModel]
+    description: str
+    destructive: bool = False
+
+    def is_open_to(self, actor: Actor) -> bool:
+        return bool(self.endpoint.abilities <= actor.abilities)
+
+    def call(self, actor: Actor, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        data = dict(arguments)
+        reply = self.endpoint.call(actor, data, data.pop("id", None) if self.endpoint.takes_id else None)
+        compact = self.result.model_validate_json(reply.as_json() if reply else b"{}")
+        return compact.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+
+
+class Memory(BaseModel):
+    id: str
+    text: str
+    owner: str
+    borrowed: bool
+    project: str | None = None
+    speaker: str | None = None
+    occurred_at: datetime
