@@ -10,16 +10,24 @@ from benchmarks.datasets import Conversation, Notes, Question
 from benchmarks.fit_models import Example, fit_chance, fit_order
 from benchmarks.fit_stores import Store, facts_of, shaped
 from memories.embedding.encoder import Encoder
+from memories.embedding.probes import FOREIGN_STRANGERS
 from recall.confidence import evidence
 from recall.matching import Match
 from recall.measuring import measure
 from recall.weights import Weights
 
 RIVALS = 100
-SHAPE_WEIGHTS = {"talk": 1.0, "bursts": 0.5, "notes": 0.1, "mixed": 0.3}
-NOTES_WEIGHT = 5.0  # there are ten times fewer of their questions
+SHAPE_WEIGHTS = {"talk": 1.0, "bursts": 0.5, "notes": 0.2, "mixed": 0.3}
 NOTES_IN_MIX_WEIGHT = 0.4
-# Between them these make the ranker take every measurement that it has.
+# Weights that suit chat hurt plain notes, so these are settled first, on the notes alone.
+LEARNED_FROM_NOTES = (
+    "keyword.bm25",
+    "vector.similarity",
+    "late_interaction.weighted",
+    "graph.pagerank",
+    "substance.length",
+)
+# This makes the ranker take every measurement that it has.
 _EVERY_MEASUREMENT = "When did {speaker} say how many there were on 8 May 2023?"
 
 
@@ -48,19 +56,22 @@ class Lessons:
         asked = [
             *((store, store.questions, SHAPE_WEIGHTS[shape]) for shape in stores for store in stores[shape]),
             *((store, notes.questions, NOTES_IN_MIX_WEIGHT) for store in stores["mixed"]),
-            (facts, notes.questions, NOTES_WEIGHT),
         ]
         self.examples = [
             (question, self._example(store, question, weight))
             for store, questions, weight in asked
             for question in questions
         ]
+        self.note_examples = [(question, self._example(facts, question, 1)) for question in notes.questions]
         self.sightings = list(_sightings(stores["talk"], facts, notes))
 
     def fit(self, without: Collection[str] = (), unseen: Collection[Question] = ()) -> Weights:
         """Weights that do without some signals or measurements, and have not seen some questions."""
         usable = np.array([name not in without and name.partition(".")[0] not in without for _, name in self.columns])
-        order = fit_order([example for question, example in self.examples if question not in unseen], usable)
+        of_notes = np.array([kind == "note" and name in LEARNED_FROM_NOTES for kind, name in self.columns])
+        order = np.zeros(len(usable))
+        for examples, free in ((self.note_examples, of_notes), (self.examples, ~of_notes)):
+            order = fit_order([each for question, each in examples if question not in unseen], usable & free, order)
         weights = Weights(message={}, note={}, confidence=self._fit_confidence(without, unseen))
         for (kind, name), weight in zip(self.columns, order.round(3).tolist(), strict=True):
             if weight:
@@ -101,6 +112,8 @@ def _sightings(talks: Sequence[Store], facts: Store, notes: Notes) -> Iterator[S
     off_topic = [question for question in notes.unanswerable if question.kind == "off_topic"]
     paraphrases = [question for question in notes.questions if question.kind == "paraphrase"]
     asked = [(facts, notes.questions, True, 5.0), (facts, off_topic, False, 10.0)]
+    foreign = [Question(text, "off_topic", frozenset()) for pair in FOREIGN_STRANGERS for text in pair]
+    asked.append((facts, foreign, False, 4.0))
     for talk in talks:
         asked += [(talk, talk.questions, True, 0.4), (talk, [*off_topic, *paraphrases], False, 0.7)]
         asked.append((facts, talk.questions[::5], False, 0.5))

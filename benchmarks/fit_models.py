@@ -24,9 +24,12 @@ class Example:
     weight: float
 
 
-def fit_order(examples: Sequence[Example], usable: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """Weights under which each answer wins a softmax against its rivals. Adam, on shuffled batches."""
-    values = np.array([each.measurements[:, usable] for each in examples])
+def fit_order(
+    examples: Sequence[Example], free: NDArray[np.bool_], settled: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """Add to the settled weights those under which each answer wins a softmax against its rivals. Adam, in batches."""
+    values = np.array([each.measurements[:, free] for each in examples])
+    given = np.array([each.measurements @ settled for each in examples], np.float32)
     gain, rival = np.array([each.gain for each in examples]), np.array([each.is_rival for each in examples])
     chances = np.array([each.weight for each in examples]) / sum(each.weight for each in examples)
     spread = _spread(values)
@@ -34,13 +37,15 @@ def fit_order(examples: Sequence[Example], usable: NDArray[np.bool_]) -> NDArray
     weights, momentum, energy = np.zeros((3, len(spread)))
     for step in range(1, STEPS + 1):
         batch = random.choice(len(examples), BATCH, p=chances)
-        gradient = _gradient(values[batch], gain[batch], rival[batch], weights / spread) / spread + RIDGE * weights
+        some = values[batch]
+        slope = _slope(given[batch] + some @ (weights / spread).astype(np.float32), gain[batch], rival[batch])
+        gradient = slope.ravel() @ some.reshape(slope.size, -1) / BATCH / spread + RIDGE * weights
         momentum += 0.1 * (gradient - momentum)
         energy += 0.01 * (gradient**2 - energy)
         direction = momentum / (1 - 0.9**step) / (np.sqrt(energy / (1 - 0.99**step)) + 1e-8)
         weights -= LEARNING_RATE * (1 - step / STEPS) * direction
-    fitted = np.zeros(len(usable))
-    fitted[usable] = weights / spread
+    fitted = settled.copy()
+    fitted[free] = weights / spread
     return fitted
 
 
@@ -50,14 +55,13 @@ def _spread(values: Floats) -> NDArray[np.float64]:
     return np.sqrt(values.var(axis=1).sum(axis=0, dtype=float) / np.maximum(applies, 1)) + 1e-3
 
 
-def _gradient(values: Floats, gain: Floats, rival: NDArray[np.bool_], weights: NDArray[np.float64]) -> Floats:
-    points = values @ weights.astype(np.float32)
+def _slope(points: Floats, gain: Floats, rival: NDArray[np.bool_]) -> Floats:
+    """Of the loss, by each memory's points."""
     odds = np.exp(points - points.max(axis=1, keepdims=True))
     of_rivals = (odds * rival).sum(axis=1, keepdims=True) + 1e-20
     lost = gain * of_rivals / (odds + of_rivals)
-    slope = lost.sum(axis=1, keepdims=True) * odds * rival / of_rivals - lost
-    gradient: Floats = slope.ravel() @ values.reshape(slope.size, -1) / len(values)
-    return gradient
+    slope: Floats = lost.sum(axis=1, keepdims=True) * odds * rival / of_rivals - lost
+    return slope
 
 
 def fit_chance(values: NDArray[np.float64], truth: NDArray[np.bool_], weight: NDArray[np.float64]) -> list[float]:

@@ -11,25 +11,32 @@ from recall.matching import Match
 Confidence = Literal["strong", "weak", "none"]
 
 # On the estimated chance that the store speaks of the question's subject.
-WEAK_FROM = 0.25
-STRONG_FROM = 0.9
+WEAK_FROM = 0.15
+STRONG_FROM = 0.95
 # Beside a code that was never stored, a memory must hold this many other terms to be worth showing.
 TERMS_BESIDE_CODE = 2
 _SAID_OF_ANY_CODE = frozenset(find_terms("error code mean status ticket issue bug happened see get log tell explain"))
 
 
 def evidence(match: Match) -> dict[str, float]:
-    question = match.question
-    similarity = match.similarity - question.encoder.foreign_likeness * _foreign_share(question.text)
-    keyword = match.term_weights @ (match.holds | match.spoken_by)
-    return {
-        "constant": 1.0,
-        "vector": float(similarity.max()),
-        "keyword": float(keyword.max()),
-        "late_interaction": float((match.word_weights @ match.closeness).max()),
-        "known_terms": float(match.term_weights @ (match.census.holders > 0)),
+    # Of a script that the model cannot read, its vectors say nothing, and only keywords count.
+    unread = float(np.clip(match.question.encoder.foreign_likeness, 0, 1)) * _foreign_share(match.question.text)
+    keyword = float((match.term_weights @ (match.holds | match.spoken_by)).max())
+    nearest = np.sort(match.similarity)[-5:]
+    by_model = {
+        "vector": float(nearest[-1]),
+        "vector_of_several": float(nearest.mean()),
+        # Whether each word has a near one anywhere: a store about payments has none for "quail".
+        "late_interaction": float(match.word_weights @ np.minimum(match.closeness.max(axis=1), 2)),
         # The more memories there are, the nearer the nearest is by chance.
         "size": float(np.log10(min(match.census.memories, 2000))),
+    }
+    return {name: (1 - unread) * value for name, value in by_model.items()} | {
+        "constant": 1.0,
+        "keyword": keyword,
+        "known_terms": float(match.term_weights @ (match.census.holders > 0)),
+        "unread": unread,
+        "unread_keyword": unread * min(4 * keyword, 2),
     }
 
 

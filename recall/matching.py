@@ -41,6 +41,11 @@ class Match:
         scores: Floats = self.counts * (BM25_SATURATION + 1) / (self.counts + damping)
         return scores
 
+    @cached_property
+    def keyword(self) -> Floats:
+        """For each memory: about 1 if it holds every term."""
+        return self.term_weights @ self.bm25
+
     @property
     def in_question(self) -> Flags:
         return self._roles & ASKED > 0

@@ -6,7 +6,7 @@ from recall.signals.dates import dates
 from recall.signals.graph import graph
 from recall.signals.neighbours import neighbours
 from recall.signals.relevance import message_relevance, note_relevance, speaker
-from recall.signals.substance import substance
+from recall.signals.substance import note_substance, substance
 from recall.threads import Threads
 
 
@@ -19,5 +19,5 @@ def measure(match: Match) -> dict[str, Measurements]:
             message_relevance(match) | speaker(match) | neighbours(match, threads) | substance(match, threads) | timing
         )
     if not match.pool.is_message.all():
-        measured["note"] = note_relevance(match) | graph(match) | timing | {"substance.note": ~match.pool.is_message}
+        measured["note"] = note_relevance(match) | graph(match) | note_substance(match.pool) | timing
     return measured

@@ -16,6 +16,7 @@ from recall.weights import Weights
 # Points are log-odds, as fitted. A score falls by a factor of e for every so many points behind the best.
 POINTS_PER_E = 4
 EXACT_POINTS = 8
+GRAPH_REACH = 0.9
 # A memory that holds none of the terms is left out if it is this far behind and this unlike the question.
 FAR_BEHIND = 5
 UNLIKE = 0.3
@@ -64,6 +65,9 @@ def weigh(match: Match, weights: Weights) -> dict[str, Points]:
             names.sort()
             values = np.array([measured[name] for name in names], np.float32)
             signals[signal] += np.array([weights[kind][name] for name in names]) @ values * is_kind
+    if "graph" in signals:  # what a link leads to never passes the match that it leads from
+        direct = sum(points for name, points in signals.items() if name != "graph")
+        signals["graph"] = np.minimum(signals["graph"], GRAPH_REACH * (np.max(direct) - direct))
     signals["exact"] = EXACT_POINTS * _is_exact(match).astype(float)
     signals["standing"] = POINTS_PER_E * np.log(match.pool.found["standing"], dtype=float)
     return dict(sorted(signals.items()))

@@ -14,7 +14,12 @@ STOP_WORDS = frozenset(
     my myself no nor not of off on once only or other our ours ourselves out over own re s same she should shouldn so
     some such t than that the their theirs them themselves then there these they this those through to too under until
     up ve very was wasn we were weren what when where which while who whom whose why will with would wouldn you your
-    yours yourself yourselves""".split()  # noqa: SIM905
+    yours yourself yourselves
+    aber auch auf aus bei das dass dem den der des ein eine einem einen einer fur ich im ist nicht oder sich sie sind
+    und vom von wann warum welche wenn wer werden wie wir wird wo zu zum zur
+    au aux avec ce cette dans de du elle en est et il je la le les nous pas quand que quel quelle qui sont sur un une
+    vous como con cual cuando del donde el es esta las los para pero por se una y
+    в где для же за и из или к как какие когда ли мы на не но о он она от по с то у что это я""".split()  # noqa: SIM905
 )
 # The stemmer cannot know that these are forms of one word.
 _IRREGULAR = {
@@ -24,10 +29,10 @@ _IRREGULAR = {
     eat ate eaten, fall fell fallen, feel felt, fight fought, find found, fly flew flown, forget forgot forgotten,
     freeze froze frozen, get got gotten, give gave given, go went gone goes, grow grew grown, hear heard,
     hide hid hidden, hold held, keep kept, know knew known, lead led, lose lost, make made, mean meant, meet met,
-    pay paid, ride rode ridden, run ran, say said, see saw seen, sell sold, send sent, shoot shot, sing sang sung, sit sat,
-    sleep slept, speak spoke spoken, spend spent, stand stood, steal stole stolen, swim swam, take took taken,
-    teach taught, tell told, think thought, throw threw thrown, understand understood, wake woke, wear wore worn,
-    win won, man men, woman women, write wrote written""".split(",")  # noqa: SIM905
+    pay paid, ride rode ridden, run ran, say said, see saw seen, sell sold, send sent, shoot shot, sing sang sung,
+    sit sat, sleep slept, speak spoke spoken, spend spent, stand stood, steal stole stolen, swim swam,
+    take took taken, teach taught, tell told, think thought, throw threw thrown, understand understood, wake woke,
+    wear wore worn, win won, man men, woman women, write wrote written""".split(",")  # noqa: SIM905
     for form in forms.split()[1:]
 }
 

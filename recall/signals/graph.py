@@ -7,6 +7,7 @@ the question does not hold, so it finds "Kestrel is refit monthly" from "Fraud s
 import numpy as np
 from numpy.typing import NDArray
 
+from memories.embedding.embedder import Floats
 from memories.index.digest import NAME, SUBJECT
 from recall.matching import Match
 from recall.pool import Indices
@@ -15,6 +16,7 @@ from recall.signals import Measurements
 SEED_SHARPNESS = 8
 LEAST_SEED = 0.15
 NAMES_FOLLOWED = 12
+TRUSTED_KEYWORD_SCORE = 0.5
 STEPS = 2
 ONWARD = 0.3  # the chance that the walk takes another step
 SUBJECT_PULL = 3  # a name leads to the notes that are about it, more than to those that mention it
@@ -32,13 +34,20 @@ def graph(match: Match) -> Measurements:
         offered = np.divide(mass[rows] * leaves, pull_of_others, out=np.zeros(len(rows)), where=pull_of_others > 0)
         mass = np.bincount(rows, pull * (np.bincount(names, offered)[names] - offered), size)
         reached += ONWARD**step * mass
-    return {"graph.pagerank": np.sqrt(np.clip(reached, 0, 1))}
+    # A memory inherits part of what it lacks of the seeds' relevance, and only from seeds that match in words too.
+    relevance = _relevance(match)
+    trust = min(1, match.keyword[relevance.argmax()] / TRUSTED_KEYWORD_SCORE)
+    return {"graph.pagerank": np.sqrt(np.clip(reached, 0, 1)) * trust * (relevance.max() - relevance)}
 
 
 def seeds(match: Match) -> NDArray[np.float64]:
-    relevance = match.similarity + match.term_weights @ match.bm25
+    relevance = _relevance(match)
     mass: NDArray[np.float64] = np.exp(SEED_SHARPNESS * (relevance - relevance.max()), dtype=float)
     return mass / float(mass.sum())
+
+
+def _relevance(match: Match) -> Floats:
+    return match.similarity + match.keyword
 
 
 def _links(match: Match) -> tuple[Indices, Indices, NDArray[np.float64], NDArray[np.float64]]:

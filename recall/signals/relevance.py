@@ -8,10 +8,9 @@ from recall.signals import Measurements
 
 
 def note_relevance(match: Match) -> Measurements:
-    keyword = match.term_weights @ match.bm25
     return {
-        "keyword.bm25": behind_best(keyword),
-        "keyword.squared": behind_best(keyword**2),
+        # Squared, because one shared word in a paraphrase is mostly chance.
+        "keyword.bm25": behind_best(match.keyword**2),
         "vector.similarity": behind_best(match.similarity),
         "late_interaction.weighted": behind_best(match.word_weights @ match.closeness),
     }

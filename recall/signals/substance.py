@@ -1,4 +1,4 @@
-"""Whether a message tells something, rather than greeting, asking or agreeing."""
+"""Whether a memory tells something, rather than greeting, asking or agreeing."""
 
 import numpy as np
 
@@ -9,6 +9,18 @@ from recall.signals import Measurements
 from recall.threads import Threads
 
 _COUNTED = ("length", "first_person", "second_person", "past_tense", "names", "numbers", "questions")
+
+
+def note_substance(pool: Pool) -> Measurements:
+    length = np.log1p(pool.heads["length"], dtype=np.float32)
+    return {
+        "substance.note": np.ones(len(pool)),
+        # A long note matches some word of any question.
+        "substance.length": length - 2,
+        "substance.remark": np.maximum(1.6 - length, 0),
+        "substance.first_person": pool.heads["first_person"] > 0,
+        "substance.second_person": pool.heads["second_person"] > 0,
+    }
 
 
 def substance(match: Match, threads: Threads) -> Measurements:
