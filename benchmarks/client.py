@@ -67,7 +67,7 @@ class Client(JsonConnection):
         page = self.get("memories?limit=200")
         yield from page["results"]
         while page["next"]:
-            page = self.get(f"memories?limit=200&cursor={page['next']}")
+            page = self.get(f"memories?{urlsplit(page['next']).query}")
             yield from page["results"]
 
     def wait_until_ready(self, sources: Iterable[Json]) -> None:

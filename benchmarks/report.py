@@ -44,12 +44,16 @@ class Table:
         return "\n".join(f"| {' | '.join(map(_written, line))} |" for line in lines)
 
 
+def _machine() -> str:
+    return f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}"
+
+
 @dataclass(frozen=True)
 class Report:
     title: str
     measures: Sequence[Measure]
     details: Sequence[Table] = ()
-    machine: str = field(default_factory=lambda: f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+    machine: str = field(default_factory=_machine)
 
     def publish(self, json_path: Path | None) -> None:
         rows = [(measure.name, measure.value, measure.target, measure.verdict) for measure in self.measures]
