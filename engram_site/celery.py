@@ -23,7 +23,7 @@ sys.path[:] = import_path
 
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.add_defaults(
-    {
+    lambda: {
         "broker_url": Home.current().setting("CELERY_BROKER_URL") or "database://engram",
         "broker_transport_options": {"visibility_timeout": REDELIVER_AFTER, "socket_connect_timeout": 5},
         "broker_connection_max_retries": None,
@@ -32,7 +32,6 @@ app.add_defaults(
         "task_acks_late": True,
         "task_ignore_result": True,
         "task_publish_retry_policy": {"max_retries": 1},  # The sweep finds what could not be sent.
-        "worker_cancel_long_running_tasks_on_connection_loss": False,
         "worker_enable_remote_control": False,
         "worker_hijack_root_logger": False,
     }

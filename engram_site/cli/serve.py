@@ -5,6 +5,7 @@ import click
 from engram_site.cli.operator import as_operator
 from engram_site.core import preparation
 from engram_site.core.home import DEFAULT_HOST, DEFAULT_PORT, Home, settings_in_environment
+from memories.embedding.files import full_name
 
 
 @click.command()
@@ -22,6 +23,8 @@ def serve(port: int | None, host: str | None, foreground: bool) -> None:
 
     home = Home.current()
     home.create()
+    if model := os.environ.get("ENGRAM_EMBEDDING_MODEL"):
+        os.environ["ENGRAM_EMBEDDING_MODEL"] = full_name(model)  # The core works in another folder.
     with lifecycle.turn(home):
         if not processes.is_running(home):
             supervisor = lifecycle.start(home, host=host, port=port, foreground=foreground)

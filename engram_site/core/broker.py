@@ -27,13 +27,13 @@ def database_address() -> str:
     return make_conninfo("connect_timeout=10", **given)
 
 
-class Channel(pgmq.Channel):  # type: ignore[misc]
+class Channel(pgmq.Channel):
     def _new_queue(self, queue: str, **kwargs: Any) -> None:
         # Kombu would have every sender rebuild the queue's trigger, and listen on a connection it never reads.
         self.pgmq.create_queue(self._queue_name(queue))
 
 
-class Transport(pgmq.Transport):  # type: ignore[misc]
+class Transport(pgmq.Transport):
     """Makes its own connections: Kombu's drop sslmode, break on a space in a path or password, and go unchecked."""
 
     Channel = Channel
@@ -41,19 +41,20 @@ class Transport(pgmq.Transport):  # type: ignore[misc]
 
     def __init__(self, client: Any, **kwargs: Any) -> None:
         client.transport_options = {**OPTIONS, **client.transport_options}
-        super().__init__(client, **kwargs)
+        super().__init__(client, **kwargs)  # type: ignore[no-untyped-call]
 
     def establish_connection(self) -> Any:
-        with self._get_pgmq_client().pool.connection() as connection:
+        pool: Any = self._get_pgmq_client().pool
+        with pool.connection() as connection:
             connection.execute("SELECT pg_advisory_xact_lock(%s)", [INSTALL_LOCK])
             if not connection.execute("SELECT FROM pg_namespace WHERE nspname = 'pgmq'").rowcount:
                 connection.execute(get_embedded_install_sql())
         return virtual.Transport.establish_connection(self)
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None, **_: Any) -> None:
         # A full worker acknowledges finished tasks only between calls, and no NOTIFY would end this one.
-        full = any(not channel.qos.can_consume() for channel in self.channels)
-        super().drain_events(connection, timeout=0.05 if full else timeout)
+        full = any(not channel.qos.can_consume() for channel in self.channels or [])
+        super().drain_events(connection, timeout=0.05 if full else timeout)  # type: ignore[no-untyped-call]
 
     def _create_pgmq_client(self) -> PGMQueue:
         address = database_address()

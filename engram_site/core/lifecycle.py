@@ -15,9 +15,8 @@ from urllib.parse import urlsplit
 from engram_site.core import postgres, preparation, processes, supervisor
 from engram_site.core.errors import CoreError
 from engram_site.core.home import DEFAULT_HOST, Home, Launch, read_if_present, settings_in_environment
-from engram_site.core.listener import listen
+from engram_site.core.listener import LISTENER_VARIABLE, listen
 from engram_site.core.locks import lock
-from memories.embedding.files import full_name
 
 # Long enough for PostgreSQL to recover from a crash on a slow disk.
 START_PATIENCE = 180
@@ -43,7 +42,6 @@ def start(home: Home, *, host: str | None, port: int | None, foreground: bool) -
         listen(host or DEFAULT_HOST, home.launch().port if port is None else port) as listener,
     ):
         _clear_run_files(home)
-        _anchor_model_folder()
         home.record(Launch(host or DEFAULT_HOST, listener.getsockname()[1], settings_in_environment()))
         process = _spawn_supervisor(home, listener, held, foreground=foreground)
     assert process.stdin is not None
@@ -109,17 +107,11 @@ def _clear_run_files(home: Home) -> None:
     home.record(Launch(port=home.launch().port))
 
 
-def _anchor_model_folder() -> None:
-    """The core works in another folder, where a relative path would mean something else."""
-    if name := os.environ.get("ENGRAM_EMBEDDING_MODEL"):
-        os.environ["ENGRAM_EMBEDDING_MODEL"] = full_name(name)
-
-
 def _spawn_supervisor(
     home: Home, listener: socket.socket, held: BinaryIO, *, foreground: bool
 ) -> subprocess.Popen[bytes]:
     environment = {**CHILD_DEFAULTS, **os.environ, "ENGRAM_HOME": str(home.path)}
-    environment[supervisor.LISTENER_VARIABLE] = str(listener.fileno())
+    environment[LISTENER_VARIABLE] = str(listener.fileno())
     environment[supervisor.FOREGROUND_VARIABLE] = "1" if foreground else ""
     with (home.logs / "supervisor.log").open("ab") as log:
         return subprocess.Popen(

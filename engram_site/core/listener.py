@@ -3,6 +3,9 @@ import socket
 
 from engram_site.core.errors import CoreError
 
+# Tells the web process which of its inherited files is the socket.
+LISTENER_VARIABLE = "CORE_LISTENER_FD"
+
 
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET

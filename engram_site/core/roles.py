@@ -2,12 +2,17 @@
 
 import gc
 import os
+import signal
 import socket
+import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from engram_site.core.home import Home
-from engram_site.core.project import set_up_django
+from engram_site.core.listener import LISTENER_VARIABLE
+from engram_site.core.project import SETTINGS_MODULE, set_up_django
 
 WORKER_THREADS = 2
 # Beat wakes at least this often, in seconds, and each time renews its ready file as a sign of life.
@@ -15,19 +20,15 @@ BEAT_PULSE = 20
 
 
 def run_web(home: Home) -> None:
-    import uvicorn
+    with _loading(home):
+        import uvicorn
+        from django.db import connection
+        from django.urls import reverse
 
-    from engram_site.core.supervisor import LISTENER_VARIABLE
+        from engram_site.asgi import application
+        from memories.index.writing import warm_up
 
-    set_up_django()
-    from django.db import connection
-    from django.urls import get_resolver
-
-    from engram_site.asgi import application
-    from memories.index.writing import warm_up
-
-    get_resolver().url_patterns  # noqa: B018 (imports the views, which the first request would wait for)
-    _await_database(home)
+        reverse("healthz")  # Imports every view, which the first request would otherwise wait for.
     warm_up()
     connection.close()  # Back to the pool: this thread only runs the event loop.
     config = uvicorn.Config(
@@ -40,42 +41,58 @@ def run_web(home: Home) -> None:
         timeout_keep_alive=75,
         timeout_graceful_shutdown=3,
     )
-    gc.freeze()  # Full collections would otherwise walk every module's objects in the middle of a request.
     home.ready_file("web").touch()
     uvicorn.Server(config).run([socket.socket(fileno=int(os.environ[LISTENER_VARIABLE]))])
 
 
 def run_worker(home: Home) -> None:
-    from celery.signals import worker_ready
+    with _loading(home):
+        set_up_django()
+        from celery.signals import worker_ready
 
-    app = _celery_app(home)
-    worker_ready.connect(lambda **_: home.ready_file("worker").touch(), weak=False)
+        from engram_site.celery import app
+
+        app.loader.import_default_modules()
+
+    def announce(**_: object) -> None:
+        # Celery's handler only sets a flag, read up to two seconds later. Running tasks finish either way.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        home.ready_file("worker").touch()
+
+    worker_ready.connect(announce)
     # Threads share one copy of the embedding model, which releases the GIL while it runs.
     options = ["--pool=threads", f"--concurrency={WORKER_THREADS}"]
     app.start(["--quiet", "worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat"])
 
 
 def run_beat(home: Home) -> None:
-    from celery.beat import PersistentScheduler
+    # Beat sends tasks by name, so it needs the settings and none of the apps.
+    os.environ["DJANGO_SETTINGS_MODULE"] = SETTINGS_MODULE
+    with _loading(home):
+        from celery.beat import PersistentScheduler, Service
+        from django.conf import settings
+        from django.utils.log import configure_logging
 
-    class PulsingScheduler(PersistentScheduler):  # type: ignore[misc]
-        def tick(self) -> Any:
+        from engram_site.celery import app
+
+        configure_logging(settings.LOGGING_CONFIG, settings.LOGGING)
+
+    class PulsingScheduler(PersistentScheduler):
+        def tick(self, *args: Any, **kwargs: Any) -> float:
             home.ready_file("beat").touch()
-            return super().tick()
+            return super().tick(*args, **kwargs)
 
-    schedule = str(home.run / "beat-schedule")
-    _celery_app(home).Beat(scheduler_cls=PulsingScheduler, schedule=schedule, max_interval=BEAT_PULSE, quiet=True).run()
-
-
-def _celery_app(home: Home) -> Any:
-    set_up_django()
-    from engram_site.celery import app
-
-    app.loader.import_default_modules()
-    _await_database(home)
-    return app
+    beat = Service(app, BEAT_PULSE, str(home.run / "beat-schedule"), PulsingScheduler)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # On an interrupt it saves when each task last ran.
+    beat.start()
 
 
-def _await_database(home: Home) -> None:
+@contextmanager
+def _loading(home: Home) -> Iterator[None]:
+    """Import without collecting garbage, keep later collections off what was imported, and wait for the database."""
+    gc.disable()
+    yield
+    gc.freeze()
+    gc.enable()
     while not home.ready_file("database").exists():
         time.sleep(0.02)

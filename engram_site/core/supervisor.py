@@ -18,8 +18,8 @@ from logging.handlers import RotatingFileHandler
 from engram_site.core import postgres, processes
 from engram_site.core.errors import CoreError
 from engram_site.core.home import Home, Launch, write_private
+from engram_site.core.listener import LISTENER_VARIABLE
 
-LISTENER_VARIABLE = "CORE_LISTENER_FD"
 FOREGROUND_VARIABLE = "CORE_IN_FOREGROUND"
 STARTED = b"started\n"
 DETACH = b"detach\n"

@@ -47,8 +47,8 @@ def test_an_unwritable_home_is_named(tmp_path):
     assert "ENGRAM_HOME" in message
 
 
-def test_an_unreachable_hub_says_how_to_use_a_folder(tmp_path, closed_port):
-    installation = Installation(tmp_path, HF_ENDPOINT=f"http://127.0.0.1:{closed_port}")
+def test_an_unreachable_hub_says_how_to_use_a_folder(tmp_path, closed_port, external_url):
+    installation = Installation(tmp_path, DATABASE_URL=external_url, HF_ENDPOINT=f"http://127.0.0.1:{closed_port}")
     assert "ENGRAM_EMBEDDING_MODEL" in installation.refusal("serve", "--port", "0")
     assert installation.ask("status") == NOTHING_RUNS
 
