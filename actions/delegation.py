@@ -64,9 +64,11 @@ def delegate_task(
     expires_at = min(expires_at, actor.expires_at or expires_at)
 
     task_id = new_id()
-    label = f"{slugify(name)[:40].strip('-_') or 'task'}-{task_id.hex[-8:]}"
+    suffix = task_id.hex[-8:]
+    label = f"{slugify(name)[:40].strip('-_') or 'task'}-{suffix}"
     context = Context.objects.create(owner_id=actor.user_id, project_id=place.project, name=label)
-    agent = new_agent(actor, label)
+    # The whole organization can list an agent's name, so it says nothing of the task.
+    agent = new_agent(actor, f"task-{suffix}")
     for memory in lent:
         made = share(actor, agent, memory, Terms(context.place, expires_at, reason=name), started_in=lender.place)
         audit(actor, "grant.made", made.id, to=agent.id, grain=made.grain, target=memory.id)

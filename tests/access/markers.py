@@ -1,0 +1,13 @@
+"""Unique words that are planted in what users keep, so that a leak shows in any reply, whatever its format."""
+
+import re
+
+_MARKER = re.compile(r"zq[a-z]+\d+x", re.IGNORECASE)
+
+
+def marker(kind, number):
+    return f"zq{kind}{number}x"
+
+
+def markers_in(text):
+    return {found.lower() for found in _MARKER.findall(text)}
