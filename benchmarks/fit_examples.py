@@ -16,7 +16,9 @@ from recall.matching import Match
 from recall.measuring import measure
 from recall.weights import Weights
 
-RIVALS = 100
+RIVALS = 120
+RIDGE = 0.004
+NOTES_RIDGE = 0.15  # there are only 80 questions
 SHAPE_WEIGHTS = {"talk": 1.0, "bursts": 0.5, "notes": 0.2, "mixed": 0.3}
 NOTES_IN_MIX_WEIGHT = 0.4
 # Weights that suit chat hurt plain notes, so these are settled first, on the notes alone.
@@ -70,8 +72,10 @@ class Lessons:
         usable = np.array([name not in without and name.partition(".")[0] not in without for _, name in self.columns])
         of_notes = np.array([kind == "note" and name in LEARNED_FROM_NOTES for kind, name in self.columns])
         order = np.zeros(len(usable))
-        for examples, free in ((self.note_examples, of_notes), (self.examples, ~of_notes)):
-            order = fit_order([each for question, each in examples if question not in unseen], usable & free, order)
+        for examples, free, ridge in ((self.note_examples, of_notes, NOTES_RIDGE), (self.examples, ~of_notes, RIDGE)):
+            order = fit_order(
+                [each for question, each in examples if question not in unseen], usable & free, order, ridge
+            )
         weights = Weights(message={}, note={}, confidence=self._fit_confidence(without, unseen))
         for (kind, name), weight in zip(self.columns, order.round(3).tolist(), strict=True):
             if weight:

@@ -11,7 +11,6 @@ from memories.embedding.embedder import Floats
 STEPS = 600
 BATCH = 128
 LEARNING_RATE = 0.04
-RIDGE = 0.004
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Example:
 
 
 def fit_order(
-    examples: Sequence[Example], free: NDArray[np.bool_], settled: NDArray[np.float64]
+    examples: Sequence[Example], free: NDArray[np.bool_], settled: NDArray[np.float64], ridge: float
 ) -> NDArray[np.float64]:
     """Add to the settled weights those under which each answer wins a softmax against its rivals. Adam, in batches."""
     values = np.array([each.measurements[:, free] for each in examples])
@@ -39,7 +38,7 @@ def fit_order(
         batch = random.choice(len(examples), BATCH, p=chances)
         some = values[batch]
         slope = _slope(given[batch] + some @ (weights / spread).astype(np.float32), gain[batch], rival[batch])
-        gradient = slope.ravel() @ some.reshape(slope.size, -1) / BATCH / spread + RIDGE * weights
+        gradient = slope.ravel() @ some.reshape(slope.size, -1) / BATCH / spread + ridge * weights
         momentum += 0.1 * (gradient - momentum)
         energy += 0.01 * (gradient**2 - energy)
         direction = momentum / (1 - 0.9**step) / (np.sqrt(energy / (1 - 0.99**step)) + 1e-8)

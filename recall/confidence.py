@@ -11,7 +11,7 @@ from recall.matching import Match
 Confidence = Literal["strong", "weak", "none"]
 
 # On the estimated chance that the store speaks of the question's subject.
-WEAK_FROM = 0.15
+WEAK_FROM = 0.13
 STRONG_FROM = 0.95
 # Beside a code that was never stored, a memory must hold this many other terms to be worth showing.
 TERMS_BESIDE_CODE = 2
@@ -22,7 +22,7 @@ def evidence(match: Match) -> dict[str, float]:
     # Of a script that the model cannot read, its vectors say nothing, and only keywords count.
     unread = float(np.clip(match.question.encoder.foreign_likeness, 0, 1)) * _foreign_share(match.question.text)
     keyword = float((match.term_weights @ (match.holds | match.spoken_by)).max())
-    nearest = np.sort(match.similarity)[-5:]
+    nearest = np.sort(match.similarity)[-10:]
     by_model = {
         "vector": float(nearest[-1]),
         "vector_of_several": float(nearest.mean()),
@@ -35,6 +35,7 @@ def evidence(match: Match) -> dict[str, float]:
         "constant": 1.0,
         "keyword": keyword,
         "known_terms": float(match.term_weights @ (match.census.holders > 0)),
+        "known_term_count": float(np.log1p(np.count_nonzero(match.census.holders))),
         "unread": unread,
         "unread_keyword": unread * min(4 * keyword, 2),
     }

@@ -14,6 +14,7 @@ from recall.question import Question
 
 BM25_SATURATION = 1.2
 BM25_LENGTH_EFFECT = 0.5
+CHANCE_KEYWORD_SCORE = 0.25  # one word of a paraphrase is in some unrelated note
 MAX_WORDS = 16  # of a longer query, late interaction compares the rarest
 
 
@@ -45,6 +46,10 @@ class Match:
     def keyword(self) -> Floats:
         """For each memory: about 1 if it holds every term."""
         return self.term_weights @ self.bm25
+
+    @cached_property
+    def keyword_beyond_chance(self) -> Floats:
+        return np.maximum(self.keyword - CHANCE_KEYWORD_SCORE, 0)
 
     @property
     def in_question(self) -> Flags:

@@ -49,10 +49,10 @@ def _is_complete(folder: Path) -> bool:
 
 def _download(name: str, folder: Path) -> None:
     # Imported here: it takes a third of a second, and is needed once in an installation's life.
-    from huggingface_hub import hf_hub_download, list_repo_files
+    from huggingface_hub import hf_hub_download, model_info
 
     try:
-        offered = list_repo_files(name)
+        offered = [file.rfilename for file in model_info(name, timeout=15).siblings or []]
         weights = next((file for file in WEIGHTS if file in offered), None)
         if weights is None:
             return

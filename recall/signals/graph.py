@@ -16,7 +16,7 @@ from recall.signals import Measurements
 SEED_SHARPNESS = 8
 LEAST_SEED = 0.15
 NAMES_FOLLOWED = 12
-TRUSTED_KEYWORD_SCORE = 0.5
+TRUSTED_RELEVANCE = (0.8, 1.4)  # of the best match: from where links count at all, and fully
 STEPS = 2
 ONWARD = 0.3  # the chance that the walk takes another step
 SUBJECT_PULL = 3  # a name leads to the notes that are about it, more than to those that mention it
@@ -34,10 +34,10 @@ def graph(match: Match) -> Measurements:
         offered = np.divide(mass[rows] * leaves, pull_of_others, out=np.zeros(len(rows)), where=pull_of_others > 0)
         mass = np.bincount(rows, pull * (np.bincount(names, offered)[names] - offered), size)
         reached += ONWARD**step * mass
-    # A memory inherits part of what it lacks of the seeds' relevance, and only from seeds that match in words too.
+    # A memory inherits part of what it lacks of the seeds' relevance, as far as they can be trusted to be right.
     relevance = _relevance(match)
-    trust = min(1, match.keyword[relevance.argmax()] / TRUSTED_KEYWORD_SCORE)
-    return {"graph.pagerank": np.sqrt(np.clip(reached, 0, 1)) * trust * (relevance.max() - relevance)}
+    trust = np.interp(relevance.max(), TRUSTED_RELEVANCE, (0, 1))
+    return {"graph.pagerank": np.clip(reached, 0, 1) ** 0.75 * trust * (relevance.max() - relevance)}
 
 
 def seeds(match: Match) -> NDArray[np.float64]:

@@ -9,8 +9,7 @@ from recall.signals import Measurements
 
 def note_relevance(match: Match) -> Measurements:
     return {
-        # Squared, because one shared word in a paraphrase is mostly chance.
-        "keyword.bm25": behind_best(match.keyword**2),
+        "keyword.bm25": behind_best(match.keyword_beyond_chance),
         "vector.similarity": behind_best(match.similarity),
         "late_interaction.weighted": behind_best(match.word_weights @ match.closeness),
     }

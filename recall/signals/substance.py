@@ -8,18 +8,15 @@ from recall.pool import Pool
 from recall.signals import Measurements
 from recall.threads import Threads
 
+SHORT_NOTE = 6  # terms
 _COUNTED = ("length", "first_person", "second_person", "past_tense", "names", "numbers", "questions")
 
 
 def note_substance(pool: Pool) -> Measurements:
-    length = np.log1p(pool.heads["length"], dtype=np.float32)
     return {
         "substance.note": np.ones(len(pool)),
-        # A long note matches some word of any question.
-        "substance.length": length - 2,
-        "substance.remark": np.maximum(1.6 - length, 0),
-        "substance.first_person": pool.heads["first_person"] > 0,
-        "substance.second_person": pool.heads["second_person"] > 0,
+        # A long note has some word that is near any question's.
+        "substance.length": np.log(np.maximum(pool.heads["length"] / SHORT_NOTE, 1)),
     }
 
 
