@@ -12,7 +12,7 @@ Json = dict[str, Any]
 BATCH_LIMIT = 1000
 # Servers close an idle connection, the most impatient after five seconds.
 IDLE_SECONDS = 3.0
-POLL_SECONDS = 0.02
+POLL_SECONDS = 0.05
 STALL_SECONDS = 600
 
 
