@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from memories.language.clauses import Clause, find_clauses, finite_verb, marked_words
+from memories.language.clauses import Clause, find_clauses, is_past, marked_words
 from memories.language.english import class_cues, grammar
 from memories.language.tokens import Token, token_at, tokenize
 
@@ -17,6 +17,7 @@ CHARACTERS_READ = 1000
 _QUOTED_TERM = re.compile(
     r"""\W*(?:\w+,? ){0,3}["“'‘][^"”\n]{1,40}["”'’],? (?:is|are|\w+s)\b|\W*["“][^"”\n]{1,40}["”]"""
 )
+_NOUN_PHRASE_OPENERS = grammar.DETERMINERS | grammar.PRONOUNS | grammar.QUESTION_WORDS
 _EQUATION = re.compile(r"[^=\n`]{1,40} = ")
 _COMMAND = re.compile(r"`[^`\n]* [^`\n]*`| --?[a-z]|&&|->|→| > ")
 _NUMBERED_STEPS = re.compile(r"\b1[.)] .*\b2[.)] ", re.DOTALL)
@@ -60,12 +61,12 @@ def _clause_polarity(clause: Clause, *, is_first: bool) -> Polarity:
         return "directive" if clause.is_order else "none"
     if clause.is_order:
         return "constraint" if _is_forbidding_order(clause) else "directive"
-    if class_cues.PROHIBITION.occur_in(words) or (clause.is_condition and "never" in words):
-        return "constraint"
-    if words[1:2] == ["only"] and not grammar.MODALS.isdisjoint(words):
+    if class_cues.PROHIBITION.occur_in(words):
+        return "none" if is_past(clause) or ({"have", "has"} & {*words} and "never" in words) else "constraint"
+    if (words[1:2] == ["only"] and not grammar.MODALS.isdisjoint(words)) or (words[-1] == "only" and not clause.verb):
         return "constraint"
     if is_first and clause.first.lower in ("no", "nothing", "nobody") and len(clause.tokens) > 1:
-        return "none" if _is_past(clause) else "constraint"
+        return "none" if is_past(clause) else "constraint"
     if class_cues.OBLIGATION.occur_in(words) or _names_purpose(clause):
         return "directive"
     return "none"
@@ -90,7 +91,7 @@ def _procedure_shape(text: str, clauses: list[Clause]) -> float:
         return 0
     first = clauses[0]
     steps = sum(clause.is_order and not _is_forbidding_order(clause) for clause in clauses)
-    has_heading = len(clauses) > 1 and ":" in clauses[1].first.before and finite_verb(first.tokens) is None
+    has_heading = len(clauses) > 1 and ":" in clauses[1].first.before and not first.verb and not first.is_order
     means = any(
         token.lower == "by" and following.word.form == "ing"
         for token, following in zip(first.tokens, first.tokens[1:], strict=False)
@@ -123,30 +124,21 @@ def _equates_term(tokens: list[Token]) -> float:
     if not verb:
         return 0
     first, following = tokens[0], token_at(tokens, verb + 1)
-    if first.lower in grammar.PRONOUNS | grammar.POSSESSIVES or following.word.form == "ed":
+    if first.lower in grammar.PRONOUNS or first.lower in grammar.POSSESSIVES or following.word.form == "ed":
         return 0
     initials = "".join(token.lower[0] for token in tokens[verb + 1 :])
     if verb == 1 and first.text.isupper() and len(first.text) > 1 and first.lower[:2] in initials:
         return 4
-    is_noun_phrase = following.lower in grammar.DETERMINERS | grammar.PRONOUNS | grammar.QUESTION_WORDS
+    is_noun_phrase = following.lower in _NOUN_PHRASE_OPENERS
     if first.lower in ("a", "an"):
         return 4 if is_noun_phrase or following.word.is_mostly_noun else 0
-    is_explained = len(tokens) - verb > 4 and (is_noun_phrase or following.word.form == "s")
+    is_explained = len(tokens) - verb > 4 and (is_noun_phrase or following.word.is_mostly_noun)
     if not is_explained:
         return 0
     return 1.2 if first.lower == "the" or (first.text.istitle() and not first.word.is_ordinary) else 2.5
 
 
 def _event_score(clauses: list[Clause], words: list[str]) -> float:
-    if not any(_is_past(clause) for clause in clauses[:2]) or clauses[0].is_order:
+    if not any(is_past(clause) for clause in clauses[:2]) or clauses[0].is_order:
         return 0
-    return (2.5 if _is_past(clauses[0]) else 0.9) + class_cues.EPISODIC.weigh(words)
-
-
-def _is_past(clause: Clause) -> bool:
-    verb = finite_verb(clause.tokens)
-    if verb is None or (clause.first.word.form == "ed" and clause.first.word.is_mostly_verb and verb > 2):
-        return clause.first.word.form == "ed"
-    token = clause.tokens[verb]
-    is_present_later = any(later.lower in ("is", "are") for later in clause.tokens[verb : verb + 5])
-    return token.lower in ("was", "were", "had", "did") or (token.word.form == "ed" and not is_present_later)
+    return (2.5 if is_past(clauses[0]) else 0.9) + class_cues.EPISODIC.weigh(words)

@@ -7,10 +7,16 @@ from memories.language.english import grammar
 from memories.language.tokens import END, Token, token_at
 
 _PAUSE = re.compile(r"[,;(=→]")
-_OPENERS = (grammar.FILLER_ADVERBS | grammar.INTERJECTIONS | grammar.words("and but or so then first next finally")) - {
+_OPENERS = (
+    grammar.FILLER_ADVERBS | grammar.INTERJECTIONS | grammar.words("and but or so because then first next finally")
+) - {
     "there",
     "here",
 }
+_SUBORDINATING = grammar.SUBORDINATORS | grammar.QUESTION_WORDS
+_FINITE_AUXILIARIES = grammar.AUXILIARIES - {"be", "been", "being"}
+_BEFORE_NOUN = (grammar.DETERMINERS | grammar.PREPOSITIONS) - {"this", "that"}
+_SURE_OBJECT_OPENERS = grammar.words("the every all each your any")
 _OBJECT_OPENERS = grammar.DETERMINERS | grammar.PRONOUNS | grammar.words("up out off down back away sure")
 
 
@@ -19,6 +25,7 @@ class Clause:
     tokens: list[Token]  # From the first word that matters: "ok so please ask" starts at "ask".
     words: list[str]  # All of its words in lower case, after "^".
     is_order: bool
+    verb: int | None  # Where its verb stands among the tokens, which is also the length of its subject.
 
     @property
     def first(self) -> Token:
@@ -41,13 +48,22 @@ def marked_words(clauses: list[Clause]) -> list[str]:
 def finite_verb(tokens: list[Token]) -> int | None:
     """Where the verb that follows the subject stands."""
     for index, token in enumerate(tokens):
-        if index and token.lower in grammar.SUBORDINATORS | grammar.QUESTION_WORDS:
+        if index and token.lower in _SUBORDINATING:
             return None
-        if token.lower in grammar.AUXILIARIES - {"be", "been", "being"}:
+        if token.lower in _FINITE_AUXILIARIES:
             return index
         if index and _is_finite(tokens, index):
             return index
     return None
+
+
+def is_past(clause: Clause) -> bool:
+    verb = clause.verb
+    if verb is None:
+        return False
+    token = clause.tokens[verb]
+    is_present_later = any(later.lower in ("is", "are") for later in clause.tokens[verb : verb + 5])
+    return token.lower in ("was", "were", "had", "did") or (token.word.form == "ed" and not is_present_later)
 
 
 def _is_finite(tokens: list[Token], index: int) -> bool:
@@ -55,16 +71,18 @@ def _is_finite(tokens: list[Token], index: int) -> bool:
     word = token.word
     if not word.can_be_verb or word.form == "ing" or token.text.istitle() or previous.is_possessive:
         return False
-    if previous.lower in grammar.DETERMINERS - {"this", "that"} or previous.lower in grammar.PREPOSITIONS:
+    if previous.lower in _BEFORE_NOUN:
         return False
     if previous.lower in grammar.SUBJECT_PRONOUNS or previous.lower in grammar.FILLER_ADVERBS:
         return True
     if following.lower in grammar.AUXILIARIES or following.lower == "of":
         return following.lower == "of" and word.is_mostly_verb
     if word.form == "s":
-        is_followed_by_verb = following.word.is_mostly_verb and not following.word.form
+        is_followed_by_verb = (
+            "n" in word.parts and following.word.is_mostly_verb and following.text == following.word.lemma
+        )
         return not is_followed_by_verb and (following is not END or word.is_mostly_verb)
-    return word.form == "ed" or previous.word.form == "s"
+    return word.form == "ed" or previous.word.form == "s" or (previous.text[-1] == "s" and previous.text[:-1].isupper())
 
 
 def _opens_clause(tokens: list[Token], index: int) -> bool:
@@ -72,14 +90,31 @@ def _opens_clause(tokens: list[Token], index: int) -> bool:
     if token.opens_sentence or (token.before != " " and _PAUSE.search(token.before)):
         return True
     if token.lower in ("and", "then", "but", "so") and tokens[index - 1].lower not in _OPENERS:
-        following = token_at(tokens, index + 1)
-        return token.lower != "and" or following.lower == "then" or _is_order(tokens[index + 1 : index + 6])
-    return False
+        return token.lower != "and" or _is_clause_after_and(tokens, index)
+    return token.lower == "because"
+
+
+def _is_clause_after_and(tokens: list[Token], index: int) -> bool:
+    rest = tokens[index + 1 : index + 6]
+    if token_at(rest, 0).lower == "then" or _is_order(rest):
+        return True
+    # In "Ana and Bo own billing" no verb comes before the "and".
+    return bool(finite_verb(rest)) and finite_verb(tokens[max(0, index - 8) : index]) is not None
 
 
 def _clause(tokens: list[Token]) -> Clause:
     start = next((index for index, token in enumerate(tokens) if token.lower not in _OPENERS), len(tokens))
-    return Clause(tokens[start:], ["^", *(token.lower for token in tokens)], _is_order(tokens[start:]))
+    words, tokens = ["^", *(token.lower for token in tokens)], tokens[start:]
+    is_order = _is_order(tokens)
+    return Clause(tokens, words, is_order, 0 if is_order or opens_with_past(tokens) else finite_verb(tokens))
+
+
+def opens_with_past(tokens: list[Token]) -> bool:
+    """As in "Upgraded the app", but not "Deprecated fields stay for a year"."""
+    if token_at(tokens, 0).word.form != "ed":
+        return False
+    second = token_at(tokens, 1)
+    return second.lower in _OBJECT_OPENERS or not finite_verb(tokens[:5]) or second.text.istitle()
 
 
 def _is_order(tokens: list[Token]) -> bool:
@@ -88,6 +123,8 @@ def _is_order(tokens: list[Token]) -> bool:
         return True
     if first.lower.endswith("ly") and first.word.parts == "r":
         return _is_bare_verb(second) and _is_order(tokens[1:])
+    if first.word.parts == "n" and not first.word.form and not first.word.is_name:  # "Version every endpoint".
+        return second.lower in _SURE_OBJECT_OPENERS and finite_verb(tokens[:8]) is None
     if not _is_bare_verb(first) or second.lower in grammar.AUXILIARIES or second.lower == "of":
         return False
     if second.lower in _OBJECT_OPENERS or "`" in second.before:
@@ -96,11 +133,13 @@ def _is_order(tokens: list[Token]) -> bool:
         return first.word.is_mostly_verb
     # "Search runs on two nodes" and "Log files are rotated" open with a verb's spelling too.
     verb = finite_verb(tokens[:6])
-    if verb is None or any(token.lower in grammar.PRONOUNS | grammar.DETERMINERS for token in tokens[1:verb]):
+    if verb is None or any(token.lower in _OBJECT_OPENERS for token in tokens[1:verb]):
         return first.word.is_mostly_verb or len(tokens) > 2
     found = tokens[verb]
     if found.lower in grammar.AUXILIARIES:
         return False
+    if first.lower in grammar.SELDOM_NOUNS:
+        return True
     is_object = found.word.form == "s" and found.word.is_mostly_noun
     return first.word.is_mostly_verb and (is_object or found.word.form == "ed" or not found.word.is_mostly_verb)
 

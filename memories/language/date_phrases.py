@@ -13,6 +13,7 @@ from memories.language.english.lexicon import look_up
 _REACH = 80  # How many characters around a phrase can bear on its meaning.
 _WORD = re.compile(r"[a-z]+")
 _SENTENCE_STOP = re.compile(r"[.!?]\s|\n")
+_IDENTIFIER_START = re.compile(r"[a-z]-$")
 _NEXT_WORD = re.compile(r" ([a-z]+)")
 _DATE_PREPOSITIONS = grammar.words("in on of since during until till by from before after through between and to for")
 
@@ -21,7 +22,7 @@ def any_of(words: Iterable[str]) -> str:
     return "(?:" + "|".join(sorted(words, key=lambda word: (-len(word), word))) + ")"
 
 
-_MONTH = rf"(?P<month>{any_of(calendar.MONTHS)})\b"
+_MONTH = rf"(?P<month>{any_of(calendar.MONTHS)})(?![a-z_])"
 _ORDINAL = rf"(?:(?:twenty|thirty)[ -])?{any_of(calendar.ORDINALS)}"
 _DAY = rf"(?P<day>\d\d?(?:st|nd|rd|th)?|{_ORDINAL})"
 _LAST_DAY = r"(?:(?: ?[-–] ?| to | and )(?P<last_day>\d\d?)(?:st|nd|rd|th)?)?"
@@ -110,7 +111,7 @@ class Form:
     read: Reader
 
 
-# Where two overlap, the earlier one wins.
+# Where two overlap, the earlier one wins. Stacked decorators register from the bottom up.
 FORMS: list[Form] = []
 
 
@@ -142,11 +143,7 @@ def _instant(phrase: Phrase) -> list[Span]:
 @_form("0", rf"(?P<year>(?:19|20)\d\d)-(?P<month>0\d|1[012]){_NUMBER_ENDS}")
 @_form("0", rf"(?P<month>0\d|1[012])/(?P<year>(?:19|20)\d\d){_NUMBER_ENDS}")
 def _year_first(phrase: Phrase) -> list[Span]:
-    if (
-        phrase.previous_word in calendar.VERSION_WORDS
-        or phrase.before[-2:].strip("-").isalpha()
-        and phrase.before[-1] == "-"
-    ):
+    if phrase.previous_word in calendar.VERSION_WORDS or _IDENTIFIER_START.search(phrase.before):
         return []
     first = date(phrase.year, int(phrase["month"]), int(phrase["day"] or 1))
     return [days(first) if phrase["day"] else months(first.year, first.month)]
@@ -179,9 +176,12 @@ def _day_if_real(phrase: Phrase, month: int, day: int) -> list[Span]:
         return []
 
 
-@_form(calendar.MONTHS, rf"{_ON_WEEKDAY}{_DAY}{_LAST_DAY}(?: of |\. |[ /-])?{_MONTH}{_OF_YEAR}")
 @_form(
     calendar.MONTHS, rf"{_ON_WEEKDAY}{_MONTH}(?:\.? (?:the )?|-){_DAY}{_LAST_DAY}(?![\w%]|[.:]\d|,\d{{3}}\b){_OF_YEAR}"
+)
+@_form(
+    calendar.MONTHS,
+    rf"{_ON_WEEKDAY}(?<!:){_DAY}{_LAST_DAY}(?: of |\. |[ /-])?{_MONTH}{_OF_YEAR}(?! \d\d?(?:st|nd|rd|th|,))",
 )
 def _day_of_named_month(phrase: Phrase) -> list[Span]:
     if not phrase["year"] and (_is_verb(phrase) or (phrase.match[0][-1].isdigit() and _counts_units(phrase))):
@@ -228,7 +228,7 @@ def _season(phrase: Phrase) -> list[Span]:
     return [months(phrase.year, 0, 3), *spans] if first == 12 and phrase["year"] else spans
 
 
-@_form(["q", "h"], rf"(?:(?P<year>20\d\d)[ -]?)(?P<size>[qh])(?P<index>[1-4])\b")
+@_form(["q", "h"], r"(?:(?P<year>20\d\d)[ -]?)(?P<size>[qh])(?P<index>[1-4])\b")
 @_form(["q", "h"], rf"(?P<size>[qh])(?P<index>[1-4])\b{_OF_YEAR}")
 @_form(["quarter"], rf"(?P<index>first|second|third|fourth|1st|2nd|3rd|4th) quarter\b{_OF_YEAR}")
 def _quarter_or_half(phrase: Phrase) -> list[Span]:
@@ -241,7 +241,10 @@ def _quarter_or_half(phrase: Phrase) -> list[Span]:
 @_form("0", rf"(?P<year>(?:19|20)\d\d){_NUMBER_ENDS}")
 def _year(phrase: Phrase) -> list[Span]:
     is_announced = phrase.previous_word in calendar.YEAR_PREPOSITIONS or calendar.BEFORE_YEAR.search(phrase.before)
-    return [months(phrase.year, 1, 12)] if is_announced and not phrase.counts_something else []
+    # "In 2022 prices rose" names a year; "in 2000 steps" and "in 2048 files" count.
+    is_likely = phrase.year != 2000 and phrase.year <= phrase.today.year + 10
+    is_count = phrase.next_word in calendar.UNITS or (not is_likely and look_up(phrase.next_word).form == "s")
+    return [months(phrase.year, 1, 12)] if is_announced and not is_count else []
 
 
 @_form({name.split()[-1] for name in calendar.NAMED_DAYS}, rf"{any_of(calendar.NAMED_DAYS)}\b")

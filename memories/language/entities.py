@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from memories.language.english import calendar_words, grammar, naming
 from memories.language.identifiers import is_identifier, is_noun_compound
-from memories.language.tokens import Token, token_at, tokenize
+from memories.language.tokens import Token, is_foreign, token_at, tokenize
 
 LONGEST_NAME = 200
 MOST_WORDS_IN_NAME = 5
@@ -22,7 +22,7 @@ _SINGULAR_AUXILIARIES = grammar.MODALS | {"is", "was", "has", "had", "does", "di
 def find_entities(text: str) -> list[str]:
     """The names in `text`, in order. A product with a version gives both: "Go 1.22" and "Go"."""
     found: dict[str, str] = {}
-    for name in _names(tokenize(text)):
+    for name in find_names(tokenize(text)):
         if len(name) <= LONGEST_NAME and (key := entity_key(name)):
             found.setdefault(key, name)
     return list(found.values())
@@ -35,8 +35,8 @@ def entity_key(name: str) -> str:
     return _KEY_SEPARATOR.sub(lambda match: "" if match["droppable"] else ".", _KEY_NOISE.sub("", folded))
 
 
-def _names(tokens: list[Token]) -> Iterator[str]:
-    is_english = 2 * sum(token.word.is_ordinary for token in tokens) >= sum(token.text.isalpha() for token in tokens)
+def find_names(tokens: list[Token]) -> Iterator[str]:
+    is_english = not is_foreign(tokens)
     index = 0
     while index < len(tokens):
         token, end = tokens[index], index + 1
@@ -45,7 +45,7 @@ def _names(tokens: list[Token]) -> Iterator[str]:
             end += 1
         elif _is_identifier(token):
             yield token.text
-        elif _starts_proper_name(tokens, index):
+        elif _starts_proper_name(tokens, index) and (is_english or not _is_plain_opener(tokens, index)):
             end = _end_of_proper_name(tokens, index)
             yield from _proper_names(tokens, index, end)
         elif is_english and _is_lower_case_name(tokens, index):
@@ -100,6 +100,13 @@ def _starts_proper_name(tokens: list[Token], index: int) -> bool:
     return has_inner_capital or not token.opens_sentence or _is_opening_name(tokens, index)
 
 
+def _is_plain_opener(tokens: list[Token], index: int) -> bool:
+    """In a language whose words we do not know, the capital that opens a sentence tells nothing."""
+    token = tokens[index]
+    is_alone = not token_at(tokens, index + 1).text.istitle()
+    return token.opens_sentence and token.text.istitle() and is_alone and not token.word.is_name
+
+
 def _is_amid_shouting(tokens: list[Token], index: int) -> bool:
     neighbours = token_at(tokens, index - 1), token_at(tokens, index + 1)
     return any(token.text.isupper() and token.word.is_ordinary and token.text != "I" for token in neighbours)
@@ -112,21 +119,37 @@ def _is_opening_name(tokens: list[Token], index: int) -> bool:
     if "-" in token.text or "/" in token.text:
         return is_noun_compound(token.lower) and _acts_as_subject(tokens, index)
     if not word.is_ordinary:
-        return word.is_name or not _looks_derived(token.lower) or _acts_as_subject(tokens, index)
+        is_in_company = following.text.istitle() or _acts_as_subject(tokens, index)
+        return word.is_name or is_in_company or not _looks_derived(token.lower)
     if _is_numbered(tokens, index) and ("." in following.text or (word.is_mostly_noun and not word.form)):
         return True
     if following.follows_space and following.text.istitle() and _is_capitalized(following):
-        is_modifier = word.parts.startswith(("n", "a")) and not word.form
-        return not word.is_mostly_verb and (word.is_name or (is_modifier and following.word.is_ordinary))
+        return _opens_longer_name(token, following)
     if word.is_name and not word.is_common and not word.form:
         return True
-    # A countable noun needs an article: without one, "Magpie" in "Magpie belongs to Ana" is no bird.
-    could_be_name = word.is_name or (word.is_countable and not word.is_common)
-    return could_be_name and not word.form and _acts_as_subject(tokens, index)
+    return (word.is_name or _lacks_its_article(token, following)) and not word.form and _acts_as_subject(tokens, index)
+
+
+def _opens_longer_name(token: Token, following: Token) -> bool:
+    """As in "Apple Pay" and "Golden Gate", but not "Ask Marisol" or "Production Postgres"."""
+    word = token.word
+    if token.lower in naming.PLACE_PREFIXES:
+        return True
+    is_modifier = word.parts.startswith(("n", "a")) and not word.form
+    is_compound = is_modifier and following.word.is_ordinary and (word.is_mostly_noun or not following.word.is_name)
+    return not word.is_mostly_verb and (word.is_name or is_compound)
+
+
+def _lacks_its_article(token: Token, following: Token) -> bool:
+    """A countable noun needs one, so "Magpie" in "Magpie belongs to Ana" is no bird. Terse notes omit it too."""
+    word = token.word
+    if not (word.is_countable and word.is_mostly_noun) or word.form or token.lower in naming.KINDS_OF_THING:
+        return False
+    return not word.is_common or (token.text.istitle() and following.word.form == "s" and following.word.is_mostly_verb)
 
 
 def _looks_derived(word: str) -> bool:
-    return word.endswith(("ing", "ed", "ly", "tion", "tions", "ness", "able", "ment", "ity", "ize", "ise"))
+    return word.endswith(("ing", "ed", "ly", "tion", "tions", "ness", "able", "ment", "ity", "ise"))
 
 
 def _acts_as_subject(tokens: list[Token], index: int) -> bool:
@@ -140,36 +163,46 @@ def _acts_as_subject(tokens: list[Token], index: int) -> bool:
         return False
     if verb.lower in _SINGULAR_AUXILIARIES:
         return True
-    is_finite = verb.word.can_be_verb and verb.word.form in ("s", "ed") and verb.text == verb.lower
+    forms = ("s",) if tokens[index].word.is_mostly_verb else ("s", "ed")  # Not "See attached".
+    is_finite = verb.word.can_be_verb and verb.word.form in forms and verb.text == verb.lower
     # In "Bill payments are late" the verb is still to come.
     return is_finite and token_at(tokens, index + 2).lower not in grammar.AUXILIARIES
 
 
 def _end_of_proper_name(tokens: list[Token], start: int) -> int:
     end = start + 1
-    while not tokens[end - 1].is_possessive and (token := token_at(tokens, end)).follows_space:
-        if _continues_name(tokens[end - 1], token):
+    while not tokens[end - 1].is_possessive and _is_adjacent(tokens[end - 1], token_at(tokens, end)):
+        if _continues_name(tokens[end - 1], tokens[end]):
             end += 1
-        elif token.text in naming.NAME_JOINERS and _is_joined(tokens, end):
-            end += 2
+        elif joiners := _count_joiners(tokens, end):
+            end += joiners + 1
         else:
             break
     return end
 
 
+def _is_adjacent(previous: Token, token: Token) -> bool:
+    follows_initial = token.before == ". " and len(previous.text) == 1 and not token.word.is_common
+    return token.follows_space or follows_initial
+
+
 def _continues_name(previous: Token, token: Token) -> bool:
-    if not _is_capitalized(token) or token.lower in naming.NUMBERED:
+    if not _is_capitalized(token) or (token.lower in naming.NUMBERED and not previous.word.is_ordinary):
         return False
     # "Acme CTO" and "AWS Frankfurt" are two things each; "Checkout API" is one.
-    if token.text.isupper() != previous.text.isupper() and len(token.text) > 1:
+    if token.text.isupper() != previous.text.isupper() and len(token.text) > 1 and len(previous.text) > 1:
         return previous.word.is_ordinary or token.word.is_ordinary
     return not token.text.isupper() or len(token.text) == 1
 
 
-def _is_joined(tokens: list[Token], index: int) -> bool:
-    following = token_at(tokens, index + 1)
-    is_fitting = tokens[index].text != "of" or tokens[index - 1].word.is_ordinary
-    return is_fitting and following.follows_space and _is_capitalized(following)
+def _count_joiners(tokens: list[Token], index: int) -> int:
+    """The small words inside "Lord of the Rings" or "Ana van der Berg"; none in "Ana of Acme"."""
+    joiner = tokens[index].text
+    if joiner not in naming.NAME_JOINERS or (joiner == "of" and not tokens[index - 1].word.is_ordinary):
+        return 0
+    count = 2 if token_at(tokens, index + 1).text in ("the", "der", "den", "la") else 1
+    following = token_at(tokens, index + count)
+    return count if following.follows_space and _is_capitalized(following) else 0
 
 
 def _is_numbered(tokens: list[Token], index: int) -> bool:
@@ -191,18 +224,20 @@ def _is_lower_case_name(tokens: list[Token], index: int) -> bool:
         return False
     previous, following = token_at(tokens, index - 1), token_at(tokens, index + 1)
     if previous.lower in naming.NAMING_VERBS and token_at(tokens, index - 2).lower not in grammar.SUBJECT_PRONOUNS:
-        return token.word.is_mostly_noun and not token.word.is_common or not token.word.is_ordinary
+        return (token.word.is_mostly_noun and not token.word.is_common) or not token.word.is_ordinary
     if token.before.endswith("`") and following.before.startswith("`"):
         return True
     if token.word.is_ordinary:
-        is_rare_thing = token.word.is_countable and not token.word.is_common and not token.word.form
+        if not token.opens_sentence:
+            return False
         is_label = following.before.startswith(":")
-        return is_rare_thing and token.opens_sentence and (is_label or _acts_as_subject(tokens, index))
+        is_present = following.word.form != "ed" and _acts_as_subject(tokens, index)
+        return _lacks_its_article(token, following) and (is_label or is_present)
     if not token.text.isalpha():
         return is_noun_compound(token.text) and _stands_as_name(tokens, index)
-    if not token.text.isascii() and not token.word.is_name:
-        return False
-    return token.word.is_name or (not _looks_derived(token.text) and _stands_as_name(tokens, index))
+    if token.word.is_name:
+        return len(token.text) > 3 or (not following.text[:1].isdigit() and _stands_as_name(tokens, index))
+    return token.text.isascii() and not _looks_derived(token.text) and _stands_as_name(tokens, index)
 
 
 def _stands_as_name(tokens: list[Token], index: int) -> bool:
@@ -210,7 +245,7 @@ def _stands_as_name(tokens: list[Token], index: int) -> bool:
     previous, following = token_at(tokens, index - 1), token_at(tokens, index + 1)
     if following.lower in naming.KINDS_OF_THING or previous.lower in naming.KINDS_OF_THING:
         return True
-    if tokens[index].follows_space and previous.lower in grammar.DETERMINERS | grammar.BE:
+    if tokens[index].follows_space and (previous.lower in grammar.DETERMINERS or previous.lower in grammar.BE):
         return False
     if _acts_as_subject(tokens, index):
         return True

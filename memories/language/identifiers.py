@@ -69,6 +69,6 @@ def _is_hyphenated_name(text: str) -> bool:
     if _is_ordinary_compound(text.lower(), parts):
         return False
     last = look_up(parts[-1])
-    if last.form in ("ed", "ing") and parts[-1] not in naming.KINDS_OF_THING or last.parts.startswith("a"):
+    if (last.form in ("ed", "ing") and parts[-1] not in naming.KINDS_OF_THING) or last.parts.startswith("a"):
         return len(parts) > 2 and last.form != "ed"
     return len(parts) > 2 or parts[-1] in naming.KINDS_OF_THING or not all(map(_is_plain_word, parts))

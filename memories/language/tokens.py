@@ -13,13 +13,16 @@ UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _LETTER = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f\u0900-\u0963])"
 _TOKEN = re.compile(
     rf"""https?://[^\s<>"'`()\[\]{UNSPACED}\u3000-\u303f]*[\w/](?<![{UNSPACED}])
-    | (?:(?<![\w/.-])(?:--?|[~.]{{0,2}}/|[.@\#$€£]))?
+    | (?:(?<![\w/.-])(?:--?|[~.]{{0,2}}/\.?|[.@\#$€£]))?
       {_LETTER}++ (?:(?:[-./'@+&\\]|::?(?=\w)|:\\|/\.|(?<=\d),(?=\d\d\d\b)){_LETTER}++)*+ (?:\+\+|\#|%)?
     | [{UNSPACED}]+ | &""",
     re.VERBOSE,
 )
 _SENTENCE_BREAK = re.compile(r"[.!?:\n\r。！？…•|\"“—–>\u2600-\u27bf\U0001f300-\U0001faff]|\s-\s")
-_PLAIN = str.maketrans({"’": "'", "ʼ": "'", "\u2010": "-", "\u2011": "-", "\u2212": "-", "\ufeff": None, "\xad": None})  # fmt: skip
+_SENTENCE = re.compile(
+    r"(?:[^.!?\n]|[.!?](?=[\w/])|(?<=\b[DM]r)\.|(?<=\b(?:Ms|St|vs))\.|(?<=\.\w)\.(?= [a-z]))++[.!?]*"
+)
+_PLAIN = str.maketrans("’ʼ\u2010\u2011\u2212", "''---", "\ufeff\xad")
 
 
 @dataclass(slots=True)
@@ -50,6 +53,18 @@ def tokenize(text: str) -> list[Token]:
         opens = not tokens or (before != " " and _breaks_sentence(tokens[-1], before))
         tokens.extend(_tokens(match[0], before, opens))
     return tokens
+
+
+def find_sentences(text: str) -> list[str]:
+    return _SENTENCE.findall(text)
+
+
+def is_foreign(tokens: list[Token]) -> bool:
+    """Whether most of the lower-case words are not English."""
+    words = [token for token in tokens if token.text == token.lower and token.text.isalpha()]
+    # A run of Chinese or Japanese is one token but many words.
+    unknown = sum(1 if token.text.islower() else len(token.text) // 2 for token in words if not token.word.is_ordinary)
+    return unknown > max(2, sum(token.word.is_ordinary for token in words))
 
 
 def token_at(tokens: list[Token], index: int) -> Token:

@@ -64,8 +64,9 @@ class WordNet:
         }
 
     def is_countable(self, word: str) -> bool:
-        nouns = self.senses.get(word, {}).get("n")
-        return bool(nouns and nouns[0].file in COUNTABLE_FILES)
+        nouns = self.senses.get(word, {}).get("n", [])
+        # Of a word with many senses only the first counts; a rare word's order of senses is arbitrary.
+        return any(sense.file in COUNTABLE_FILES for sense in nouns[: 1 if self.uses[word, "n"] else SENSES_KEPT])
 
 
 def _synset(row: list[str]) -> Synset:

@@ -57,8 +57,8 @@ FUTURE_CUES = words("""
 """)
 PAST_CUES = words("was were did had been since ago")
 UNITS = words("""
-    ms s sec secs min mins h hr hrs am pm k m kb mb gb tb kib mib gib kg g mg ml l km cm mm ft lb lbs oz px rpm rps qps
-    hz khz mhz ghz kbps mbps gbps kcal eur usd gbp chf jpy cad aud percent people x
+    ms s sec secs min mins h hr hrs am pm k m kb mb gb tb kib mib gib kg g mg ml l km cm mm ft lb lbs oz px rpm rps
+    qps hz khz mhz ghz kbps mbps gbps kcal eur usd gbp chf jpy cad aud percent people x
 """)
 VERSION_WORDS = words("version release build v")
 AFTER_MODAL = words("be not have also well still never or")

@@ -12,20 +12,20 @@ POSSESSIVES = words("my our your his her its their")
 DETERMINERS = (
     ARTICLES
     | POSSESSIVES
-    | words(
-        "this that these those each every all any some no both either neither another other such many much few several"
-    )
+    | words("""
+    this that these those each every all any some no both either neither another other such many much few several
+""")
 )
 SUBJECT_PRONOUNS = words("i we you he she it they")
 PRONOUNS = SUBJECT_PRONOUNS | words("""
-    me us him them mine ours yours hers theirs myself ourselves yourself himself herself itself themselves
-    someone somebody something anyone anybody anything everyone everybody everything nobody nothing none
+    me us him them mine ours yours hers theirs myself ourselves yourself himself herself itself themselves someone
+    somebody something anyone anybody anything everyone everybody everything nobody nothing none
 """)
 QUESTION_WORDS = words("what when where who whom whose why how which")
 PREPOSITIONS = words("""
-    about above across after against along among around as at before behind below beneath beside besides between beyond
-    by despite down during except for from in inside into near of off on onto out outside over per since than through
-    throughout till to toward towards under unlike until up upon versus via vs with within without
+    about above across after against along among around as at before behind below beneath beside besides between
+    beyond by despite down during except for from in inside into near of off on onto out outside over per since than
+    through throughout till to toward towards under unlike until up upon versus via vs with within without
 """)
 SUBORDINATORS = words("if when whenever unless while whilst because although though whereas whether once wherever")
 CONJUNCTIONS = SUBORDINATORS | words("and or but nor so yet then")
@@ -42,7 +42,7 @@ INTERJECTIONS = words("""
     hi hey heya hiya hello howdy yo bye goodbye cya thanks thank thx ty tysm cheers congrats congratulations sorry
     yes yeah yea yep yup nope nah ok okay k kk alright oh ooh ohh ah ahh aha aw aww awww eh um umm uh er hm hmm hmmm
     huh ha haha hahaha hehe heh lol lmao rofl omg wow woah whoa woohoo yay ugh argh oops whoops oof phew yikes gosh
-    meh welp yum btw fyi tbh imo imho idk brb afk gtg ttyl nvm np pls plz lgtm ack ps nb etc
+    meh mmm hah dang gotcha welp yum btw fyi tbh imo imho idk brb afk gtg ttyl nvm np pls plz lgtm ack ps nb etc
 """)
 CLOSED_CLASS = (
     DETERMINERS
@@ -63,6 +63,7 @@ CONTRACTIONS = {
     "shan't": "shall not",
     "ain't": "is not",
     "let's": "let us",
+    "y'all": "you all",
     "gonna": "going to",
     "wanna": "want to",
     "gotta": "have to",
@@ -83,7 +84,7 @@ CONTRACTIONS = {
     **{f"{word}'s": f"{word} is" for word in words("it he she that there here what who where how when")},
     **{
         f"{word}'{short}": f"{word} {full}"
-        for word in SUBJECT_PRONOUNS | {"that"}
+        for word in SUBJECT_PRONOUNS | QUESTION_WORDS | MODALS | {"that", "there"}
         for short, full in {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would"}.items()
     },
 }
@@ -98,16 +99,21 @@ NUMBER_WORDS = {
     )
 } | {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90, "hundred": 100}
 
+# Past forms of one word that are far more often another.
+SELDOM_PAST = words("rent ground wound bit rose bore dove feed bed shed")
+SELDOM_NOUNS = words("keep let use make give take put try tell show write get say leave treat send answer read")
 NEWER_NOUNS = words("""
-    admin app async auth autoscaler backend backoff backlog blog boolean bot bugfix changelog chatbot checkbox codebase
-    config cron dataset dev devops doc dropdown emoji endpoint env failover filename filesystem frontend hostname hotfix
-    idempotency inbox info infra internet laptop lifecycle linter localhost lockfile login logout meetup metadata
-    microservice middleware monorepo namespace offline offsite online onsite param playlist plugin podcast postmortem
-    prod readme repo roadmap rollback rollout runbook runtime screenshot selfie signup smartphone standup subdomain
-    timeout timestamp timezone todo toolchain tooltip uptime username webhook webinar website whitespace wifi wiki
-    workflow workspace allowlist denylist blocklist payout chargeback healthcheck kinda sorta dunno fave pic vibe
+    admin app async auth autoscaler backend backoff backlog blog boolean bot bugfix changelog chatbot checkbox
+    codebase config cron dataset dev devops doc dropdown emoji endpoint env failover filename filesystem frontend
+    hostname hotfix idempotency inbox info infra internet laptop lifecycle linter localhost lockfile login logout
+    meetup metadata microservice middleware monorepo namespace offline offsite online onsite param playlist plugin
+    podcast postmortem prod readme repo roadmap rollback rollout runbook runtime screenshot selfie signup smartphone
+    standup subdomain timeout timestamp timezone todo toolchain tooltip uptime username webhook webinar website
+    whitespace wifi wiki workflow workspace allowlist denylist blocklist payout chargeback healthcheck kinda sorta
+    dunno fave pic vibe analytics anyways approver datacenter eng fam biz gamer influencer issuer mindset retro tech
+    whiteboard wontfix
 """)
 NEWER_VERBS = words("""
-    backfill dedupe deprecate download email lint onboard rebase redeploy refactor reindex reinstall rerun resync retry
-    sync uninstall unsubscribe upload upsert hardcode
+    backfill benchmark dedupe deprecate download email lint onboard rebase redeploy refactor reindex reinstall rerun
+    resync retry sync uninstall unsubscribe upload upsert hardcode
 """)

@@ -69,7 +69,7 @@ def _row(word: str) -> _Row:
 
 def _inflection(word: str, row: _Row) -> tuple[str, str, str]:
     """The lemma, form and parts of speech."""
-    if row.irregular_of and row.irregular_of != word and not word.endswith("s"):
+    if row.irregular_of and row.irregular_of != word and not word.endswith("s") and word not in grammar.SELDOM_PAST:
         base = _row(row.irregular_of).parts
         if "v" in base and not word.endswith(("er", "est")):
             return row.irregular_of, "ing" if word.endswith("ing") else "ed", _with_own_parts("v", row)
@@ -98,6 +98,8 @@ def _look_up(word: str) -> Word:
     row = _row(word)
     is_only_name = row.flags in ("p", "pt")
     lemma, form, parts = (word, "", "") if is_only_name else _inflection(word, row)
+    if not row.flags and lemma == word and word.isalpha() and word.endswith(("ize", "ify")):
+        return Word(word, "", "v", is_ordinary=True, is_common=False, is_name=False, is_countable=False)
     base = _row(lemma)
     return Word(
         lemma,

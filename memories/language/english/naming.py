@@ -11,22 +11,27 @@ NEVER_NAMES = (
     | calendar_words.UNITS
     | {*grammar.CONTRACTIONS, *calendar_words.WEEKDAYS, *calendar_words.MONTHS}
     | {f"{day}s" for day in calendar_words.WEEKDAY_NAMES}
-    | words("e.g i.e a.m p.m n/a w/o asap eod eta tbd todo aka q1 q2 q3 q4 h1 h2 today tomorrow yesterday dear")
+    | words("""
+    e.g i.e a.m p.m n/a w/o asap eod eta tbd todo aka q1 q2 q3 q4 h1 h2 today tomorrow yesterday dear til
+""")
 )
 # Names in spite of being listed above, when they act like one: "Will owns billing", "April's laptop".
 ALSO_FIRST_NAMES = words("will may april june august jan")
+PLACE_PREFIXES = words("new north south east west saint lake mount fort port cape united")
 NAME_JOINERS = words("of de da del della di du van von der den la le bin al &")
 # Only with its number is one of these a name: "room 101".
 NUMBERED = words("""
-    room gate floor building block suite apartment flat unit ward bay dock lab platform terminal route highway flight
-    ticket issue bug pr order invoice case incident sprint phase chapter form port error rack node shard cluster
+    room gate floor building block suite apartment flat unit ward bay dock lab platform terminal route highway
+    flight ticket issue bug pr order invoice case incident sprint phase chapter form port error rack node shard
+    cluster
 """)
 KINDS_OF_THING = words("""
-    api service svc server worker db database cluster host queue topic bucket repo gateway proxy daemon cache app job
-    bot cli sdk ui web prod staging dev lib library package tool pipeline branch table namespace vendor team project
+    api service svc server worker db database cluster host queue topic bucket repo gateway proxy daemon cache app
+    job bot cli sdk ui web prod staging dev lib library package tool pipeline branch table namespace vendor team
+    project
 """)
 NAMING_VERBS = words("called named codenamed nicknamed dubbed")
 PREFIXES = words("""
-    anti auto bi co counter cross de e eco ex extra half hyper inter intra mega micro mid mini multi neo non post pre
-    pro pseudo re self semi sub super tri ultra un well
+    anti auto bi co counter cross de e eco ex extra half hyper inter intra mega micro mid mini multi neo non post
+    pre pro pseudo re self semi sub super tri ultra un well
 """)

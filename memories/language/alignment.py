@@ -1,0 +1,127 @@
+"""Line two assertions up: the terms that they share, and the places where each has a different one."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from memories.language.assertions import Assertion
+from memories.language.english import lexicon, relations
+from memories.language.quantities import NUMBER
+from memories.language.roles import NAME, SUBJECT, VERB, WORD, Term
+
+_WRITTEN_AS_BARE_NUMBER = {NUMBER, "money", "clock"}
+
+
+class Place(Enum):
+    SUBJECT = auto()  # staging, production
+    QUANTITY = auto()  # 5432, 6543
+    OPPOSITE = auto()  # open, closed
+    MODIFIER = auto()  # the read timeout, the connect timeout
+    SCOPE = auto()  # for uploads, for searches
+    VERB = auto()  # departs, arrives
+    VALUE = auto()  # in Leeds, in York
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    old: Assertion
+    new: Assertion
+    shared: list[tuple[Term, Term]]
+    topic: set[str]  # The keys of the shared terms, quantities aside.
+    only_old: list[Term]
+    only_new: list[Term]
+    differences: dict[Place, list[tuple[Term, Term]]]
+
+    def differs_in(self, *places: Place) -> bool:
+        return any(place in self.differences for place in places)
+
+    def at(self, *places: Place) -> list[tuple[Term, Term]]:
+        return [pair for place in places for pair in self.differences.get(place, ())]
+
+
+def align(old: Assertion, new: Assertion) -> Alignment:
+    shared = list(_shared(old.terms, new.terms))
+    topic = {term.key for term, _ in shared if not term.is_quantity}
+    matched = {term for pair in shared for term in pair}
+    only_old, only_new = ([term for term in side.terms if term not in matched] for side in (old, new))
+    return Alignment(old, new, shared, topic, only_old, only_new, _differences(only_old, only_new, topic))
+
+
+def _shared(olds: list[Term], news: list[Term]) -> Iterator[tuple[Term, Term]]:
+    old_keys, new_keys = {term.key for term in olds}, {term.key for term in news}
+    yield from ((old, new) for old in olds if old.key in new_keys for new in news if new.key == old.key)
+    olds = [term for term in olds if term.key not in new_keys and not term.is_quantity]
+    news = [term for term in news if term.key not in old_keys and not term.is_quantity]
+    for old in olds:
+        synonyms = lexicon.synonyms(old.lemma) if old.kind == WORD else ()
+        for new in news:
+            if new.lemma in synonyms and old.lemma in lexicon.synonyms(new.lemma):
+                yield old, new
+    yield from _spelled_out(olds, news)
+    yield from ((old, new) for new, old in _spelled_out(news, olds))
+
+
+def _spelled_out(shorts: list[Term], longs: list[Term]) -> Iterator[tuple[Term, Term]]:
+    """Pairs each acronym among `shorts` with the words that it stands for."""
+    initials = "".join(term.lemma[0] for term in longs)
+    for short in shorts:
+        letters = short.lemma.removesuffix("s")
+        if short.kind == NAME and len(letters) > 2 and (start := initials.find(letters)) >= 0:
+            yield from ((short, long) for long in longs[start : start + len(letters)])
+
+
+def _differences(olds: list[Term], news: list[Term], topic: set[str]) -> dict[Place, list[tuple[Term, Term]]]:
+    differences: dict[Place, list[tuple[Term, Term]]] = {}
+    news = [term for term in news if not term.is_excluded]
+    for old in olds:
+        if not old.is_excluded and (found := _rival(old, news, topic)):
+            differences.setdefault(found[0], []).append((old, found[1]))
+            news.remove(found[1])
+    return differences
+
+
+def _rival(old: Term, news: list[Term], topic: set[str]) -> tuple[Place, Term] | None:
+    for place, test in _TESTS.items():
+        for new in news:
+            if test(old, new) and (place is not Place.MODIFIER or old.head in topic):
+                return place, new
+    return None
+
+
+def _name_two_subjects(old: Term, new: Term) -> bool:
+    is_count = old.kind == new.kind == NUMBER and old.head and old.head == new.head and old.lemma.isalpha()
+    return old.role == new.role == SUBJECT and old.is_quantity == new.is_quantity and not is_count
+
+
+def _are_opposites(old: Term, new: Term) -> bool:
+    short, long = sorted((old.lemma, new.lemma), key=len)
+    is_prefixed = len(short) > 3 and long.endswith(short) and long[: -len(short)] in relations.NEGATING_PREFIXES
+    return is_prefixed or (old.kind == WORD and new.lemma in lexicon.antonyms(old.lemma))
+
+
+def _measure_one_thing(old: Term, new: Term) -> bool:
+    if not (old.is_quantity and new.is_quantity):
+        return False
+    if old.kind == new.kind:
+        return old.kind != NUMBER or old.head == new.head or not (old.head and new.head)
+    bare = old if old.kind == NUMBER else new
+    return bare.kind == NUMBER and not bare.head and {old.kind, new.kind} <= _WRITTEN_AS_BARE_NUMBER
+
+
+def _fill_one_place(old: Term, new: Term) -> bool:
+    if old.is_quantity or new.is_quantity or VERB in (old.role, new.role):
+        return False
+    roles = {old.role, new.role}
+    return len(roles) == 1 or old.kind == new.kind == NAME or roles <= relations.PLACE_PREPOSITIONS
+
+
+# A term's rival is the first that passes the earliest test.
+_TESTS: dict[Place, Callable[[Term, Term], bool]] = {
+    Place.SUBJECT: _name_two_subjects,
+    Place.QUANTITY: _measure_one_thing,
+    Place.MODIFIER: lambda old, new: old.head == new.head and not (old.is_quantity or new.is_quantity),
+    Place.SCOPE: lambda old, new: old.role == new.role and old.role in relations.SCOPE_PREPOSITIONS,
+    Place.OPPOSITE: _are_opposites,
+    Place.VERB: lambda old, new: old.role == new.role == VERB,
+    Place.VALUE: _fill_one_place,
+}
