@@ -32,7 +32,7 @@ def main() -> None:
 
 
 def _by_words(lessons: Lessons) -> list[str]:
-    return [name for _, name in lessons.columns if name.endswith("_words")]
+    return [name for _, name in lessons.columns if "_words" in name]
 
 
 if __name__ == "__main__":

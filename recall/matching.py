@@ -15,6 +15,7 @@ from recall.question import Question
 BM25_SATURATION = 1.2
 BM25_LENGTH_EFFECT = 0.5
 CHANCE_KEYWORD_SCORE = 0.25  # one word of a paraphrase is in some unrelated note
+SAME_MEANING = 1.5  # on the scale where a question and its answer are 1
 MAX_WORDS = 16  # of a longer query, late interaction compares the rarest
 
 
@@ -81,6 +82,11 @@ class Match:
         if not encoder.has_words:
             return np.zeros((len(self._words[0]), len(self.pool)), np.float32)
         return encoder.word_scale(closest_words(bits[self._words[0]], self.pool.word_bits, self.pool.word_starts))
+
+    @cached_property
+    def kinship(self) -> Floats:
+        """As `closeness`, but a word of the same meaning counts as much as the word itself."""
+        return np.minimum(self.closeness, SAME_MEANING)
 
     @cached_property
     def word_weights(self) -> Floats:

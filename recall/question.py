@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from math import log
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +17,10 @@ from memories.language.terms import find_codes, find_terms, is_filler
 # Of a longer query, only the vector sees the rest.
 MAX_TERMS = 48
 MAX_PERIODS = 4
+USUAL_TERMS = 4.5
 
 _IDENTIFIER = re.compile(r"(?=.{6})[a-z].*[\d./]")
+_JOINS = re.compile(r"\b(?:and|or|both)\b|&", re.IGNORECASE)
 _ASKS_WHEN = re.compile(r"\b(?:when|how long|(?:what|which) (?:year|month|week|day|date))\b", re.IGNORECASE)
 _ASKS_NUMBER = re.compile(r"\bhow (?:many|much|long|old|often)\b", re.IGNORECASE)
 _ASKS_NAME = re.compile(r"\b(?:who|whom|where|which|names?|called)\b", re.IGNORECASE)
@@ -43,6 +46,15 @@ class Question:
         """Whether it is bare keywords rather than a sentence."""
         words = self.text.split()
         return len(words) == 1 or not any(map(is_filler, words))
+
+    @property
+    def detail(self) -> float:
+        """Above 0 if it describes one moment closely, below if it asks broadly."""
+        return min(max(log(len(self.terms) / USUAL_TERMS), -0.8), 0.5)
+
+    @property
+    def joins_names(self) -> bool:
+        return bool(_JOINS.search(self.text))
 
     @property
     def asks_when(self) -> bool:

@@ -29,8 +29,6 @@ _ROLES = {"user", "assistant", "system", "human", "agent", "tool", "ai", "bot", 
 
 _STYLES = {
     "first_person": re.compile(r"\b(?:i|my|me|we|our)\b", re.IGNORECASE),
-    "second_person": re.compile(r"\b(?:you|your)\b", re.IGNORECASE),
-    "past_tense": re.compile(r"\b(?:\w{3,20}ed|went|got|had|was|took|made|did)\b", re.IGNORECASE),
     "numbers": re.compile(r"\d+|\b(?:two|three|four|five|six|seven|eight|nine|ten|twice)\b", re.IGNORECASE),
     "questions": re.compile(r"[?？]+"),
 }

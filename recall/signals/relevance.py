@@ -11,31 +11,31 @@ def note_relevance(match: Match) -> Measurements:
     return {
         "keyword.bm25": behind_best(match.keyword_beyond_chance),
         "vector.similarity": behind_best(match.similarity),
-        "late_interaction.weighted": behind_best(match.word_weights @ match.closeness),
+        "late_interaction.closeness": behind_best(match.word_weights @ match.closeness),
     }
 
 
 def message_relevance(match: Match) -> Measurements:
     keyword = match.topic_weights @ match.bm25
-    topical = match.closeness[match.topic_word_weights > 0]
     return {
         "keyword.bm25": behind_best(keyword),
         "keyword.share_of_best": keyword / max(keyword.max(), 1e-6),
-        "keyword.only_asked": match.topic_weights @ match.in_question,
         "vector.similarity": behind_best(match.similarity),
-        "late_interaction.weighted": behind_best(match.topic_word_weights @ match.closeness),
-        "late_interaction.plain": behind_best(topical.mean(axis=0)),
-        "late_interaction.weakest_word": behind_best(topical.min(axis=0)),
+        "late_interaction.closeness": behind_best(match.topic_word_weights @ match.closeness),
+        "late_interaction.kinship": behind_best(match.topic_word_weights @ match.kinship),
     }
 
 
 def speaker(match: Match) -> Measurements:
+    """What is asked about someone, they mostly told themselves."""
     named = match.spoken_by[match.names_speaker]
     if not len(named):
         return {}
+    is_subject = named.any(axis=0) if match.question.joins_names else named[0]
     return {
-        "speaker.another": ~named.any(axis=0),
-        "speaker.not_named_first": ~named[0],
+        "speaker.another": ~is_subject,
+        "speaker.not_named": ~named.any(axis=0),
+        "speaker.of_themselves": is_subject * np.log1p(match.pool.heads["first_person"], dtype=np.float32),
         "speaker.mentioned": match.holds[match.names_speaker].any(axis=0),
     }
 

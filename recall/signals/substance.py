@@ -9,7 +9,6 @@ from recall.signals import Measurements
 from recall.threads import Threads
 
 SHORT_NOTE = 6  # terms
-_COUNTED = ("length", "first_person", "second_person", "past_tense", "names", "numbers", "questions")
 
 
 def note_substance(pool: Pool) -> Measurements:
@@ -22,19 +21,22 @@ def note_substance(pool: Pool) -> Measurements:
 
 def substance(match: Match, threads: Threads) -> Measurements:
     heads, question = match.pool.heads, match.question
-    names = (*_COUNTED, "new_terms")
-    counts = np.array([*(heads[name] for name in _COUNTED), _new_terms(match.pool)], np.float32)
-    own = dict(zip(names, np.log1p(counts), strict=True))
-    by_turn = np.log1p(threads.over_turn(np.add, counts))
-    measured: Measurements = {f"substance.{name}": values for name, values in own.items()}
-    for prefix, values in (("turn", by_turn), ("previous", threads.earlier(by_turn)), ("next", threads.later(by_turn))):
-        measured |= zip((f"substance.{prefix}_{name}" for name in names), values.take(threads.turn_of, 1), strict=True)
-    return measured | {
-        "substance.turns_before": np.log1p(np.minimum(threads.turns_before, 20))[threads.turn_of],
-        "substance.turns_after": np.log1p(np.minimum(threads.turns_after, 5))[threads.turn_of],
+    counts = np.array([heads["length"], heads["names"], heads["questions"], heads["first_person"]], np.float32)
+    length, names, questions, first_person = np.log1p(threads.over_turn(np.add, counts))
+    by_turn = {
+        "substance.length": length,
+        "substance.names": names,
+        "substance.questions": questions,
+        "substance.first_person": first_person,
+        "substance.previous_length": threads.earlier(length),
+        "substance.previous_questions": threads.earlier(questions),
+        "substance.turns_before": np.log1p(np.minimum(threads.turns_before, 20)),
+    }
+    return {name: values[threads.turn_of] for name, values in by_turn.items()} | {
+        "substance.new_terms": np.log1p(_new_terms(match.pool)),
         "substance.dated": heads["period_end"] != 0,
-        "substance.tells_number": own["numbers"] * question.asks_number,
-        "substance.tells_name": own["names"] * question.asks_name,
+        "substance.tells_number": (heads["numbers"] > 0) & question.asks_number,
+        "substance.tells_name": np.log1p(counts[1]) * question.asks_name,
     }
 
 
