@@ -17,7 +17,7 @@ from recall.measuring import measure
 from recall.weights import Weights
 
 RIVALS = 120
-RIDGE = 0.01
+RIDGE = 0.003
 NOTES_RIDGE = 0.15  # there are only 80 questions
 SHAPE_WEIGHTS = {"talk": 1.0, "bursts": 0.5, "notes": 0.2, "mixed": 0.3}
 NOTES_IN_MIX_WEIGHT = 0.4

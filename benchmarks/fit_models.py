@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from memories.embedding.embedder import Floats
 
-STEPS = 600
+STEPS = 2000
 BATCH = 128
 LEARNING_RATE = 0.04
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from recall.matching import Match
 
 CONTENDERS = 3
-WITHIN_POINTS = 3.0
+WITHIN_POINTS = 4.0
 SHARED_TERMS = 0.33  # of the shorter one's
 LEAD = 0.05
 
