@@ -6,6 +6,7 @@ from django.db import connection as database
 from kombu.transport import pgmq, virtual
 from pgmq.install import get_embedded_install_sql
 from pgmq.queue import PGMQueue
+from psycopg import sql
 from psycopg.conninfo import make_conninfo
 from psycopg.pq import Conninfo
 from psycopg_pool import ConnectionPool
@@ -31,6 +32,14 @@ class Channel(pgmq.Channel):
     def _new_queue(self, queue: str, **kwargs: Any) -> None:
         # Kombu would have every sender rebuild the queue's trigger, and listen on a connection it never reads.
         self.pgmq.create_queue(self._queue_name(queue))
+
+    def basic_consume(self, queue: str, *args: Any, **kwargs: Any) -> Any:
+        # A restarted worker takes up at once what it held when it died, unless that task keeps killing it.
+        table = sql.Identifier("pgmq", f"q_{self._queue_name(queue)}")
+        pool: Any = self.pgmq.pool
+        with pool.connection() as connection:
+            connection.execute(sql.SQL("UPDATE {} SET vt = now() WHERE read_ct IN (1, 2)").format(table))
+        return super().basic_consume(queue, *args, **kwargs)  # type: ignore[no-untyped-call]
 
 
 class Transport(pgmq.Transport):

@@ -3,14 +3,17 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import httpx
 import psutil
 import psycopg
 import pytest
+from django.contrib.staticfiles import finders
 
 from tests.engram_site.core.installation import Installation, eventually, survivors
 
@@ -91,6 +94,31 @@ def test_mcp_is_served_beside_django(core):
     assert httpx.post(f"{core.home.launch().local_url}/mcp", json={}, trust_env=False).status_code == 401
 
 
+def test_a_chunked_body_is_read_and_an_endless_one_is_refused(core):
+    url = f"{core.home.launch().local_url}/api/v1/recall"
+    headers = {"Authorization": f"Bearer {core.home.owner_token_file.read_text()}", "Content-Type": "application/json"}
+    with httpx.Client(headers=headers, trust_env=False) as client:
+        assert client.post(url, content=iter([b'{"query": ', b'"kiln"}'])).status_code == 200
+        assert client.post(url, content=iter([b" " * 2**20] * 11)).json()["code"] == "too_large"
+        assert client.post(url, content=b" " * 11 * 2**20).json()["code"] == "too_large"
+
+
+def test_senders_that_stall_do_not_hold_up_others(core):
+    token = core.home.owner_token_file.read_text()
+    head = f"POST /api/v1/recall HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\nContent-Length: 9"
+    with ExitStack() as stack:
+        for _ in range(40):
+            sender = stack.enter_context(socket.create_connection(("127.0.0.1", core.home.launch().port)))
+            sender.sendall(f"{head}\r\n\r\n{{".encode())
+        assert core.recalled("zeppelin") == []
+
+
+def test_static_files_arrive_whole(core):
+    name = "drf_spectacular_sidecar/swagger-ui-dist/swagger-ui-bundle.js"
+    reply = httpx.get(f"{core.home.launch().local_url}/static/{name}", trust_env=False)
+    assert reply.content == Path(finders.find(name)).read_bytes()
+
+
 def test_serve_says_when_the_running_core_differs_from_what_was_asked(core):
     before = core.pids()
     done = core.attempt("serve", "--port", "1", DATABASE_URL="postgresql:///other?host=/nonexistent")
@@ -146,14 +174,26 @@ def test_doctor_fails_when_the_worker_hangs_and_beat_is_dead(core):
     eventually(lambda: "beat" in core.pids())
 
 
-def test_a_killed_web_server_and_worker_come_back(core):
+def test_a_killed_web_server_comes_back_without_refusing_a_request(core):
     pids = core.pids()
-    victims = [psutil.Process(pids[role]) for role in ("web", "worker")]
-    for victim in victims:
-        victim.kill()
-    eventually(lambda: not survivors(victims))
-    converse(core, "The ferry leaves at noon.")  # The port stays open meanwhile.
+    web = psutil.Process(pids["web"])
+    web.kill()
+    eventually(lambda: not survivors([web]))
+    converse(core, "The ferry leaves at noon.")
     assert core.pids()["supervisor"] == pids["supervisor"]
+
+
+def test_work_that_a_killed_worker_held_is_done_once(core):
+    worker = psutil.Process(core.pids()["worker"])
+    messages = [{"speaker": "Bo", "text": f"Crate {number} left the depot."} for number in range(20)]
+    with psycopg.connect(core.home.embedded_url()) as database:
+        database.execute("LOCK memories_memory IN SHARE MODE")  # Stops the task at its first memory.
+        source = core.call("POST", "conversations", context="depot", messages=messages)
+        eventually(lambda: database.execute("SELECT FROM pg_locks WHERE NOT granted").rowcount)
+        worker.kill()
+    eventually(lambda: core.call("GET", f"sources/{source['id']}")["status"] == "ready")
+    texts = [memory["text"] for memory in core.call("GET", "memories?limit=200")["results"]]
+    assert sum("Crate" in text for text in texts) == 20
 
 
 def test_the_others_reconnect_to_a_killed_postgres(core):
