@@ -66,6 +66,9 @@ class Actor:
     place: Place = Place()
     breadth: Breadth = Breadth.HERE
 
+    # Read what was believed at this time.
+    as_of: datetime | None = None
+
     # The responsible person, while they look through this agent's eyes.
     overseer: UUID | None = None
 

@@ -13,7 +13,7 @@ Params = Mapping[str, Any] | Sequence[Any]
 
 
 class _PreparedCursor(psycopg.Cursor[tuple[Any, ...]]):
-    def execute(self, query: Any, params: Any = None, **options: Any) -> "_PreparedCursor":  # type: ignore[override]
+    def execute(self, query: Any, params: Any = None, **options: Any) -> "_PreparedCursor":
         return super().execute(query, params, prepare=True, binary=True)
 
 

@@ -1,8 +1,9 @@
 """What every verb shares: a check of abilities, a transaction, and a typed reply."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import wraps
-from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+from typing import IO, Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from django.db import transaction
 from django.db.models import Model, QuerySet
@@ -47,12 +48,21 @@ class Reply(BaseModel):
         return self.__pydantic_serializer__.to_json(self, exclude_unset=True)
 
 
+@dataclass(frozen=True)
+class Download:
+    """Bytes for the caller to save. They are sent after the transaction, so `content` must not need the database."""
+
+    content: IO[bytes]
+    filename: str
+    media_type: str = "application/octet-stream"
+
+
 class Page(Reply, Generic[Item]):
     results: list[Item]
     next: str | None
 
     @classmethod
-    def model_parametrized_name(cls, params: tuple[type[Any], ...]) -> str:
+    def model_parametrized_name(cls, params: tuple[Any, ...]) -> str:
         return f"{params[0].__name__}Page"
 
 

@@ -2,9 +2,12 @@ from collections.abc import Sequence
 from datetime import datetime
 from uuid import UUID
 
+from django.db.models import Q
+
 from accounts.actor import Ability, Actor
 from accounts.audit import audit
 from accounts.errors import Conflict, Forbidden
+from accounts.jobs import queue
 from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
 from actions.naming import place_names, user_names
 from actions.sources import Erased
@@ -57,8 +60,10 @@ def get_context(actor: Actor, *, id: str, project: str | None = None) -> Context
 
 @action(Ability.WRITE)
 def close_context(actor: Actor, *, id: str, project: str | None = None) -> Context:
-    """Close a context: it refuses writes, and the grants and hand-offs pinned to it end."""
-    return _describe(actor, [endings.close_context(actor, _find_own(actor, id, project).id)])[0]
+    """Close a context: it refuses writes, and the grants and hand-offs pinned to it end. A recap follows."""
+    context = endings.close_context(actor, _find_own(actor, id, project).id)
+    queue("suggestions.tasks.go_through_context", actor.organization_id, str(context.id))
+    return _describe(actor, [context])[0]
 
 
 @action(Ability.ERASE)
@@ -79,7 +84,7 @@ def _find_own(actor: Actor, reference: str, project: str | None) -> models.Conte
 
 
 def _describe_one(actor: Actor, context_id: UUID | None) -> Context:
-    return _describe(actor, list(models.Context.objects.filter(id=context_id)))[0]
+    return _describe(actor, [models.Context.objects.get(Q(id=context_id))])[0]
 
 
 def _describe(actor: Actor, contexts: Sequence[models.Context]) -> list[Context]:

@@ -26,6 +26,7 @@ from sharing.endings import close_context
 from sharing.grants import Terms
 from sharing.loans import share
 from sharing.places import in_binding, working_anywhere, writing_place
+from suggestions.filing import candidate, send
 
 _SUB_AGENT_ABILITIES = {Ability.RECALL, Ability.WRITE}
 
@@ -40,10 +41,11 @@ class Task(Reply):
     project: str | None
     expires_at: datetime
     closed_at: datetime | None
+    # The inbox entry that holds what the sub-agent suggested.
+    recap: UUID | None
     created_at: datetime
     # Only for a token that may recall.
     result: str | None = None
-    suggestions: list[dict[str, Any]] | None = None
 
 
 class NewTask(Task):
@@ -107,8 +109,10 @@ def return_result(actor: Actor, *, id: str, result: str, suggest: Sequence[dict[
         raise Forbidden("Only the task's sub-agent returns its result.", code="not_the_agent")
     if _status(task) != "open":
         raise Conflict("This task already has its result, or has ended.", code="task_ended")
-    task.result, task.suggestions = result, list(suggest)
-    task.save(update_fields=["result", "suggestions"])
+    task.result = result
+    if suggest:
+        task.recap_id = send(actor, task.creator, list(map(candidate, suggest)), task.context.place, task.name).id
+    task.save(update_fields=["result", "recap_id"])
     audit(actor, "task.returned", task.id)
     return _describe(actor, [task])[0]
 
@@ -154,9 +158,10 @@ def _describe(actor: Actor, tasks: Sequence[models.Task]) -> list[Task]:
             project=projects.get(task.context.project_id),
             expires_at=task.expires_at,
             closed_at=task.closed_at,
+            recap=task.recap_id,
             created_at=task.created_at,
         )
         if Ability.RECALL in actor.abilities:
-            reply.result, reply.suggestions = task.result, task.suggestions
+            reply.result = task.result
         replies.append(reply)
     return replies

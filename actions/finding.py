@@ -6,6 +6,7 @@ from accounts.actor import Ability, Actor
 from accounts.errors import NotFound, found
 from accounts.ids import require_id
 from memories.models import Memory
+from memories.revision import require_lasting
 from sharing.loans import not_yours
 from sharing.readable import reachable_own, readable
 
@@ -32,5 +33,10 @@ def find_own_memories(actor: Actor, ids: Sequence[str]) -> list[Memory]:
     return memories
 
 
+def find_lasting(actor: Actor, memory_id: str) -> Memory:
+    [memory] = find_own_memories(actor, [memory_id])
+    return require_lasting(memory)
+
+
 def find_readable(actor: Actor, memory_id: str) -> Memory:
-    return found(readable(actor).memories.filter(id=require_id(memory_id, "memory")).first(), "memory")
+    return found(readable(actor, retired=True).memories.filter(id=require_id(memory_id, "memory")).first(), "memory")

@@ -1,23 +1,24 @@
-"""Handing over notes and conversations."""
+"""Handing over notes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import cache, partial
 from typing import Any, NotRequired, TypedDict, Unpack
 
-from accounts.actor import Ability, Actor, Place
-from accounts.audit import audit, audit_each
-from accounts.errors import Invalid
-from accounts.sql import fetch, insert
+from accounts.actor import Ability, Actor
+from accounts.errors import Conflict
 from actions.base import Reply, action
+from actions.finding import find_lasting
 from actions.showing import Memory, shown_fields
 from actions.sources import Source, describe_sources
 from memories import models
-from memories.models import Channel, Exposure
-from memories.queue import nudge, try_to_derive
-from memories.transcripts import Utterance, keep_transcript
+from memories.intake import default_exposure, keep_sources, new_source
+from memories.models import Channel
+from memories.revision import inherited_from
 from sharing.audience import readers_of
-from sharing.places import writing_place
+from sharing.corrections import settle_grants
+from sharing.places import working_anywhere, writing_place
+from sharing.readable import readable
 
 _OPTIONS = ("type", "polarity", "commitment", "tags", "metadata")
 
@@ -34,12 +35,16 @@ class Note(TypedDict):
     tags: NotRequired[list[str]]
     metadata: NotRequired[dict[str, Any]]
     occurred_at: NotRequired[datetime]
+    supersedes: NotRequired[str]
+    keep_grants: NotRequired[bool]
 
 
 class Kept(Reply):
     memories: list[Memory]
     conflicts: list[Memory]
     visible_to: list[str]
+    # After a correction: who could read the old memory by a grant on it alone, and cannot read the new one.
+    affected: list[str] = []
 
 
 class KeptBatch(Reply):
@@ -47,7 +52,7 @@ class KeptBatch(Reply):
 
 
 @action(Ability.WRITE)
-def remember(actor: Actor, **note: Unpack[Note]) -> Kept | Source:
+def remember(actor: Actor, /, **note: Unpack[Note]) -> Kept | Source:
     """Keep a note. It is recallable when this returns; if deriving it fails, the reply is 202 with its source."""
     return _keep_notes(actor, [note])[0]
 
@@ -58,57 +63,64 @@ def remember_batch(actor: Actor, *, items: Sequence[Note]) -> KeptBatch:
     return KeptBatch(results=list(_keep_notes(actor, items)))
 
 
-@action(Ability.WRITE)
-def record_conversation(
-    actor: Actor,
-    *,
-    messages: Sequence[Utterance],
-    context: str | None = None,
-    project: str | None = None,
-    exposure: str | None = None,
-) -> Source:
-    """Keep a transcript; a worker makes each message recallable. Sending it again adds only what is new."""
-    place = writing_place(actor, project, context)
-    if not place.context:
-        raise Invalid("A conversation needs a context: any name of your choosing.", field="context")
-    offered = _source(actor, Channel.CONVERSATION, place, exposure or default_exposure(actor, place))
-    source = keep_transcript(offered, messages)
-    if source is offered:
-        audit(actor, "source.kept", source.id, messages=source.passages)
-        nudge(source)
-    return describe_sources(actor, [source])[0]
-
-
 def _keep_notes(actor: Actor, notes: Sequence[Note]) -> Sequence[Kept | Source]:
     place_of, exposure_in = cache(partial(writing_place, actor)), cache(partial(default_exposure, actor))
-    sources = []
+    sources, replaced = [], {}
     for note in notes:
-        place = place_of(note.get("project"), note.get("context"))
-        source = _source(actor, Channel.REMEMBER, place, note.get("exposure") or exposure_in(place))
-        source.text, source.intent, source.options = note["note"], note.get("intent", ""), _options(note)
+        if "supersedes" in note:
+            old = _to_replace(actor, note, replaced.values())
+            source = new_source(actor, Channel.REMEMBER, old.place, note.get("exposure", old.exposure))
+            source.options, replaced[source.id] = inherited_from(old), old
+        else:
+            place = place_of(note.get("project"), note.get("context"))
+            source = new_source(actor, Channel.REMEMBER, place, note.get("exposure") or exposure_in(place))
+        source.text, source.intent = note["note"], note.get("intent", "")
+        source.options |= _options(note)
         sources.append(source)
-    insert(sources)
-    audit_each(actor, "source.kept", [source.id for source in sources])
-    derived = try_to_derive(sources)
+    derived = keep_sources(actor, sources)
     if derived is None:
-        for source in sources:
-            nudge(source)
         return describe_sources(actor, sources)
-    return _report(actor, list(derived.values()))
+    keeping_grants = {source.id for source, note in zip(sources, notes, strict=True) if note.get("keep_grants")}
+    named = {key: settle_grants(actor, old, derived[key], keep=key in keeping_grants) for key, old in replaced.items()}
+    replies = dict(zip(derived, report(actor, list(derived.values())), strict=True))
+    for key, names in named.items():
+        replies[key].affected = sorted(names - set(replies[key].visible_to))
+    return list(replies.values())
 
 
-def _report(actor: Actor, groups: Sequence[Sequence[models.Memory]]) -> list[Kept]:
+def _to_replace(actor: Actor, note: Note, others: Iterable[models.Memory]) -> models.Memory:
+    actor.require(Ability.RECALL, *([Ability.SHARE] if note.get("keep_grants") else []))
+    old = find_lasting(working_anywhere(actor), note["supersedes"])
+    if old.status == models.Memory.Status.RETIRED or old in others:
+        raise Conflict("This memory is retired. Correct the one that replaced it, or restore it.", code="retired")
+    return old
+
+
+def report(actor: Actor, groups: Sequence[Sequence[models.Memory]]) -> list[Kept]:
     memories = {memory.serial: memory for group in groups for memory in group}
-    shown = shown_fields(actor, list(memories), via="remember")
+    rivals = _readable_rivals(actor, memories.values())
+    shown = shown_fields(working_anywhere(actor) if rivals else actor, [*memories, *rivals], via="remember")
     readers = dict(zip(memories, readers_of(actor, list(memories.values())), strict=True))
+
+    def listed(serials: Iterable[int]) -> list[Memory]:
+        return [Memory(**shown[serial]) for serial in dict.fromkeys(serials) if serial in shown]
+
     return [
         Kept(
-            memories=[Memory(**shown[memory.serial]) for memory in group if memory.serial in shown],
-            conflicts=[],
+            memories=listed(memory.serial for memory in group),
+            conflicts=listed(serial for memory in group for serial in memory.contradicts),
             visible_to=sorted({name for memory in group for name in readers[memory.serial]}),
         )
         for group in groups
     ]
+
+
+def _readable_rivals(actor: Actor, memories: Iterable[models.Memory]) -> list[int]:
+    """A conflict is always filed in the inbox, but this token hears of it only if it may read the other side."""
+    rivals = {serial for memory in memories for serial in memory.contradicts}
+    if not rivals or Ability.RECALL not in actor.abilities:
+        return []
+    return list(readable(working_anywhere(actor)).memories.filter(serial__in=rivals).values_list("serial", flat=True))
 
 
 def _options(note: Note) -> dict[str, Any]:
@@ -116,22 +128,3 @@ def _options(note: Note) -> dict[str, Any]:
     if "occurred_at" in note:
         options["occurred_at"] = note["occurred_at"].isoformat()
     return options
-
-
-def _source(actor: Actor, channel: Channel, place: Place, exposure: str) -> models.Source:
-    return models.Source(
-        owner_id=actor.user_id,
-        project_id=place.project,
-        context_id=place.context,
-        exposure=exposure,
-        channel=channel,
-        token_label=actor.token_label,
-    )
-
-
-def default_exposure(actor: Actor, place: Place) -> Exposure:
-    """The narrowest place that the write was made in, unless the writer chose `project` for this project."""
-    if not place.context:
-        return Exposure.PROJECT if place.project else Exposure.PRIVATE
-    chosen = "SELECT 1 FROM memories_widedefault WHERE user_id = %s AND project_id = %s"
-    return Exposure.PROJECT if place.project and fetch(chosen, [actor.user_id, place.project]) else Exposure.CONTEXT

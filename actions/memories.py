@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Q
 
@@ -14,7 +15,8 @@ from actions.showing import Memory, show, shown_fields
 from actions.sources import Erased, describe_sources, own_sources
 from memories import models
 from memories.erasure import erase_memories
-from memories.models import Exposure
+from memories.models import Exposure, Tier
+from memories.reinforcement import wake
 from sharing.audience import readers_of
 from sharing.places import working, working_anywhere
 from sharing.readable import readable
@@ -37,10 +39,11 @@ def list_memories(
     context: str | None = None,
     only_here: bool = False,
     borrowed: bool | None = None,
+    status: str | None = None,
     type: str | None = None,
     exposure: str | None = None,
     tags: Sequence[str] = (),
-    source: str | None = None,
+    source: UUID | None = None,
     cursor: str | None = None,
     limit: int = PAGE_SIZE,
 ) -> Page[Memory]:
@@ -50,6 +53,8 @@ def list_memories(
     filters = Q(**{name: value for name, value in {"type": type, "exposure": exposure}.items() if value})
     if borrowed is not None:
         filters &= ~own if borrowed else own
+    if status:  # A borrower sees every memory as active.
+        filters &= (own & Q(status=status)) | ~own if status == "active" else own & Q(status=status)
     if only_here:
         filters &= _kept_in(actor)
     # Tags and provenance are hidden from a borrower, so they must not select for one either.
@@ -57,7 +62,8 @@ def list_memories(
         filters &= own & Q(tags__contains=list(tags))
     if source:
         filters &= own & Q(serial__in=models.Provenance.objects.filter(source=source).values("memory"))
-    rows, next_cursor = newest_first([readable(actor).memories.filter(filters).only("id")], cursor, limit)
+    memories = readable(actor, retired=status == "retired").memories
+    rows, next_cursor = newest_first([memories.filter(filters).only("id")], cursor, limit)
     return Page[Memory](results=show(actor, [row.serial for row in rows], via="list"), next=next_cursor)
 
 
@@ -70,7 +76,7 @@ def get_memory(actor: Actor, *, id: str, project: str | None = None, context: st
 
 @action(Ability.WRITE, Ability.RECALL)
 def update_memory(
-    actor: Actor, *, id: str, project: str | None = None, context: str | None = None, **changes: Any
+    actor: Actor, /, *, id: str, project: str | None = None, context: str | None = None, **changes: Any
 ) -> ChangedMemory:
     """Change a memory's exposure, commitment, type, polarity, tags or metadata. Widening its exposure needs `share`."""
     actor = working_anywhere(actor, project, context)
@@ -79,7 +85,11 @@ def update_memory(
         actor.require(Ability.SHARE)
     for name, value in changes.items():
         setattr(memory, name, value)
-    memory.save(update_fields=list(changes))
+    # An owner who says how a memory should guide them has asked for it in their briefs.
+    memory.instructs |= bool(changes.keys() & {"type", "polarity", "commitment"}) and memory.tier == Tier.LASTING
+    memory.save(update_fields=[*changes, "instructs"])
+    if memory.commitment == models.Memory.Commitment.LOCKED:
+        wake(memory)
     audit(actor, "memory.changed", memory.id, fields=sorted(changes), exposure=memory.exposure)
     fields = shown_fields(actor, [memory.serial], via="update")[memory.serial]
     return ChangedMemory(**fields, visible_to=sorted(readers_of(actor, [memory])[0]))

@@ -10,7 +10,7 @@ from sharing.places import nameable
 
 
 def user_names(ids: Iterable[UUID | None]) -> dict[UUID | None, str]:
-    return dict(User.objects.filter(id__in=set(ids)).values_list("id", "name"))
+    return dict(User.objects.filter(id__in={user_id for user_id in ids if user_id}).values_list("id", "name"))
 
 
 def place_names(actor: Actor, ids: Iterable[UUID | None]) -> dict[UUID | None, str]:

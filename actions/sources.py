@@ -1,10 +1,12 @@
 """The verbatim sources behind memories. No grant ever reaches one."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from uuid import UUID
 
+from django.conf import settings
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from accounts.actor import Ability, Actor
 from accounts.audit import audit
@@ -106,7 +108,9 @@ def delete_source(actor: Actor, *, id: str) -> Erased:
 
 def own_sources(actor: Actor) -> QuerySet[models.Source]:
     within = in_binding(actor) | Q(project=None) if actor.include_home else in_binding(actor)
-    return models.Source.objects.filter(within, owner_id=actor.user_id).exclude(channel=models.Channel.HANDOFF)
+    oldest = timezone.now() - timedelta(days=settings.ENGRAM_WORKING_MEMORY_DAYS)
+    kept = Q(tier=models.Tier.LASTING) | Q(tier=models.Tier.WORKING, created_at__gt=oldest)
+    return models.Source.objects.filter(within, kept, owner_id=actor.user_id)
 
 
 def _find(actor: Actor, source_id: str) -> models.Source:

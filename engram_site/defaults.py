@@ -27,9 +27,29 @@ ENGRAM_IDEMPOTENCY_HOURS = _number("ENGRAM_IDEMPOTENCY_HOURS", 24)
 ENGRAM_DERIVATION_ATTEMPTS = _number("ENGRAM_DERIVATION_ATTEMPTS", 5)
 ENGRAM_BORN_IMPORTANCE = {
     channel: _number(f"ENGRAM_BORN_IMPORTANCE_{channel.upper()}", default)
-    for channel, default in {"remember": 0.7, "conversation": 0.5, "handoff": 0.7}.items()
+    for channel, default in {
+        "remember": 0.7,
+        "artifact": 0.8,
+        "conversation": 0.5,
+        "observe": 0.4,
+        "reflect": 0.6,
+        "suggest": 0.6,
+        "import": 0.5,
+        "handoff": 0.7,
+    }.items()
 }
+ENGRAM_WORKING_MEMORY_DAYS = _number("ENGRAM_WORKING_MEMORY_DAYS", 7)
+ENGRAM_CONSOLIDATION_MINUTES = _number("ENGRAM_CONSOLIDATION_MINUTES", 10)
+
+ENGRAM_IMPORTANCE_CEILING = _number("ENGRAM_IMPORTANCE_CEILING", 0.95)
+ENGRAM_NUDGE_SHARE = _number("ENGRAM_NUDGE_SHARE", 0.1)
+ENGRAM_NUDGE_COOLDOWN_HOURS = _number("ENGRAM_NUDGE_COOLDOWN_HOURS", 6.0)
 ENGRAM_ACTIVATION_DECAY = _number("ENGRAM_ACTIVATION_DECAY", 0.5)
+ENGRAM_DORMANT_DAYS = _number("ENGRAM_DORMANT_DAYS", 90)
+ENGRAM_BRIEF_TOKENS = _number("ENGRAM_BRIEF_TOKENS", 2000)
+
+ENGRAM_SUGGESTIONS_PER_HOUR = _number("ENGRAM_SUGGESTIONS_PER_HOUR", 120)
+ENGRAM_NOMINATION_DAYS = _number("ENGRAM_NOMINATION_DAYS", 30)
 
 ENGRAM_HANDOFF_SECONDS = _number("ENGRAM_HANDOFF_SECONDS", 600)
 ENGRAM_HANDOFF_MAX_SECONDS = _number("ENGRAM_HANDOFF_MAX_SECONDS", 86_400)

@@ -48,7 +48,9 @@ INSTALLED_APPS = [
     "accounts",
     "memories",
     "sharing",
+    "notes",
     "recall",
+    "suggestions",
     "actions",
     "engram_site",
     "django.contrib.admin.apps.SimpleAdminConfig",
@@ -122,7 +124,7 @@ SILENCED_SYSTEM_CHECKS = [
     "guardian.W001",  # ReadableBackend answers in place of guardian's backend.
 ]
 
-REST_FRAMEWORK = {
+REST_FRAMEWORK: dict[str, object] = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "UNAUTHENTICATED_USER": None,
@@ -148,6 +150,10 @@ CELERY_BEAT_SCHEDULE = {
     for task, seconds in {
         "memories.tasks.sweep_sources": 10,
         "recall.tasks.fold_vectors": 10,
+        "memories.tasks.apply_uses": 4,
+        "memories.tasks.let_fade": 1800,
+        "suggestions.tasks.sweep_contexts": 30,
+        "suggestions.tasks.archive_nominations": 1800,
         "sharing.tasks.sweep_expired": 15,
         "accounts.tasks.drop_expired": 900,
     }.items()

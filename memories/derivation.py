@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.conf import settings
-
 from accounts.sql import fetch, insert
 from memories.index.writing import add_to_index
 from memories.language.classification import classify
 from memories.language.dates import event_time, find_periods
 from memories.language.entities import find_entities
 from memories.language.statements import Statement, fingerprint, split_statements
-from memories.models import Channel, Memory, Provenance, Source
+from memories.models import Memory, Provenance, Source
 from memories.passages import Passage, next_passages
 from memories.repeats import merge_repeats
+from memories.revision import link_successor, retire_superseded
+from memories.signals import derived
+from memories.strength import born_importance
 
 DERIVER = "local-1"
 # A long source is derived in steps of this many passages, so that it shows progress and resumes after a crash.
@@ -32,6 +33,7 @@ def derive(sources: Sequence[Source]) -> dict[UUID, list[Memory]]:
     """Take one step with each of these sources of one owner, and return the memories found in each."""
     passages = [passage for source in sources for passage in next_passages(source, PASSAGES_PER_STEP)]
     findings = [_Finding(passage, statement) for passage in passages for statement in split_statements(passage.text)]
+    replaced = retire_superseded(sources)
     memories = merge_repeats([(_draft(finding), finding.passage.source) for finding in findings])
     fresh = list({memory.id: memory for memory in memories if memory.serial is None}.values())
     insert(fresh)
@@ -42,7 +44,12 @@ def derive(sources: Sequence[Source]) -> dict[UUID, list[Memory]]:
     by_source: dict[UUID, dict[int, Memory]] = defaultdict(dict)
     for finding, memory in zip(findings, memories, strict=True):
         by_source[finding.passage.source.id][memory.serial] = memory
-    return {source.id: list(by_source[source.id].values()) for source in sources}
+    found = {source.id: list(by_source[source.id].values()) for source in sources}
+    for source_id, old in replaced.items():
+        link_successor(old, found[source_id][0])
+    if fresh:
+        derived.send(Memory, memories=fresh, source=sources[0])
+    return found
 
 
 def _draft(finding: _Finding) -> Memory:
@@ -55,10 +62,12 @@ def _draft(finding: _Finding) -> Memory:
         project_id=source.project_id,
         context_id=source.context_id,
         exposure=source.exposure,
-        tier=Memory.Tier.SNAPSHOT if source.channel == Channel.HANDOFF else Memory.Tier.LASTING,
+        tier=source.tier,
         channel=source.channel,
         text=text,
-        fingerprint=fingerprint(text) if source.channel == Channel.REMEMBER else None,
+        instructs=source.is_note or options.get("instructs", False),
+        by_assistant=passage.by_assistant,
+        fingerprint=fingerprint(text) if source.is_note else None,
         speaker=passage.speaker,
         position=passage.position,
         stated_at=passage.at,
@@ -68,7 +77,7 @@ def _draft(finding: _Finding) -> Memory:
         type=options.get("type", inferred.type),
         polarity=options.get("polarity", inferred.polarity),
         commitment=options.get("commitment", Memory.Commitment.LEANING),
-        importance=settings.ENGRAM_BORN_IMPORTANCE[source.channel],
+        importance=born_importance(source.channel),
         tags=options.get("tags", []),
         metadata=options.get("metadata", {}),
     )

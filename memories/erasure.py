@@ -10,13 +10,14 @@ from accounts.actor import Actor
 from accounts.audit import audit_each
 from accounts.models import StoredReply
 from memories.index.writing import remove_from_index
-from memories.models import Channel, Memory, Provenance, Source
+from memories.models import NOTE_CHANNELS, Channel, Memory, Provenance, Source, Tier
+from memories.signals import erasing, erasing_sources
 
 Item = TypeVar("Item")
 
 _ROWS_PER_STEP = 2000
 # These sources exist only for their memories. A transcript is worth keeping by itself.
-_GO_WITH_LAST_MEMORY = (Channel.REMEMBER, Channel.HANDOFF, Channel.TRANSFER)
+_GO_WITH_LAST_MEMORY = Q(channel__in=[*NOTE_CHANNELS, Channel.HANDOFF, Channel.TRANSFER]) & ~Q(tier=Tier.WORKING)
 
 
 def erase_memories(actor: Actor | None, memories: QuerySet[Memory]) -> tuple[int, set[UUID]]:
@@ -33,6 +34,7 @@ def _erase_rows(actor: Actor | None, memories: QuerySet[Memory]) -> set[UUID]:
     rows = list(memories.values_list("serial", "id", "owner_id"))
     serials, ids = [row[0] for row in rows], [row[1] for row in rows]
     sources = set(Provenance.objects.filter(memory__in=serials).values_list("source_id", flat=True))
+    erasing.send(Memory, serials=serials)
     remove_from_index(serials)
     Memory.objects.filter(serial__in=serials).only("serial").delete()
     forget_replies(ids)
@@ -44,7 +46,7 @@ def drop_spent_sources(source_ids: Iterable[UUID]) -> set[UUID]:
     in_use = Exists(Provenance.objects.filter(source=OuterRef("pk")))
     dropped: set[UUID] = set()
     for step in _steps(list(source_ids)):
-        spent = Source.objects.filter(~in_use, id__in=step, channel__in=_GO_WITH_LAST_MEMORY)
+        spent = Source.objects.filter(~in_use, _GO_WITH_LAST_MEMORY, id__in=step)
         dropped |= _drop_sources(spent)
     return dropped
 
@@ -65,7 +67,7 @@ def erase_sources(actor: Actor | None, sources: QuerySet[Source]) -> int:
 
 def erase_where(actor: Actor | None, placed: Q) -> int:
     """Erase every source and memory that matches a condition on owner and place."""
-    lasting = Memory.objects.filter(placed, tier=Memory.Tier.LASTING).count()
+    lasting = Memory.objects.filter(placed, tier=Tier.LASTING).count()
     erase_sources(actor, Source.objects.filter(placed))
     erase_memories(actor, Memory.objects.filter(placed))
     return lasting
@@ -73,6 +75,7 @@ def erase_where(actor: Actor | None, placed: Q) -> int:
 
 def _drop_sources(sources: QuerySet[Source]) -> set[UUID]:
     ids = list(sources.values_list("id", flat=True))
+    erasing_sources.send(Source, source_ids=ids)
     Source.objects.filter(id__in=ids).only("id").delete()
     forget_replies(ids)
     return set(ids)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from memories.models import Channel, Source
+from memories.models import Channel, Source, Tier
 
 
 @dataclass(frozen=True)
@@ -15,17 +15,22 @@ class Passage:
     speaker: str = ""
     ref: str = ""
     position: int | None = None
+    by_assistant: bool = False
 
 
 def next_passages(source: Source, limit: int) -> list[Passage]:
     """The first passages that are not derived yet."""
-    if source.channel != Channel.CONVERSATION:
-        return [Passage(source, source.text, _time(source, source.options.get("occurred_at")))]
+    if source.channel != Channel.CONVERSATION and source.tier != Tier.WORKING:
+        return [
+            Passage(
+                source, source.text, _time(source, source.options.get("occurred_at") or source.options.get("said_at"))
+            )
+        ]
     done = source.passages_derived
     messages = source.messages.order_by("position")[done : done + limit]
     return [
-        Passage(source, message.text, _time(source, message.at), number, message.speaker, message.ref, message.position)
-        for number, message in enumerate(messages, start=done)
+        Passage(source, m.text, _time(source, m.at), number, m.speaker, m.ref, m.position, m.by_assistant)
+        for number, m in enumerate(messages, start=done)
     ]
 
 

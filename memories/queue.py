@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from datetime import timedelta
 from uuid import UUID
 
-from celery import current_app
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.jobs import queue
 from memories.derivation import derive
 from memories.models import Memory, Source
 
@@ -17,11 +17,7 @@ logger = logging.getLogger(__name__)
 
 
 def nudge(source: Source) -> None:
-    def send() -> None:
-        current_app.send_task("memories.tasks.derive_source", [source.organization_id, str(source.id)], retry=False)
-
-    # If the broker is away, the sweep finds the row.
-    transaction.on_commit(send, robust=True)
+    queue("memories.tasks.derive_source", source.organization_id, str(source.id))
 
 
 def try_to_derive(sources: Sequence[Source]) -> dict[UUID, list[Memory]] | None:

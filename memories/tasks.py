@@ -1,12 +1,15 @@
 from datetime import timedelta
 
 from celery import shared_task
+from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.tenancy import tenant
 from accounts.users import organization_ids
-from memories.models import Source
+from memories import reinforcement
+from memories.erasure import erase_sources
+from memories.models import Source, Tier
 from memories.queue import nudge, try_to_derive
 
 # How long the sweep trusts its own nudge. Without this, each sweep would queue a backlog again.
@@ -33,6 +36,28 @@ def sweep_sources() -> None:
             Source.objects.filter(id__in=[source.id for source in due]).update(due_at=now + NUDGE_LIFETIME)
             for source in due:
                 nudge(source)
+
+
+@shared_task
+def apply_uses() -> None:
+    for organization_id in organization_ids():
+        more = True
+        while more:
+            with tenant(organization_id):
+                more = reinforcement.apply_pending_uses()
+
+
+@shared_task
+def let_fade() -> None:
+    """Send unused memories to sleep, and erase working memory that is past its days."""
+    oldest = timezone.now() - timedelta(days=settings.ENGRAM_WORKING_MEMORY_DAYS)
+    for organization_id in organization_ids():
+        with tenant(organization_id):
+            erase_sources(None, Source.objects.filter(tier=Tier.WORKING, created_at__lte=oldest))
+        more = True
+        while more:
+            with tenant(organization_id):
+                more = reinforcement.fade_some()
 
 
 def _unclaimed() -> QuerySet[Source]:

@@ -7,15 +7,18 @@ from datetime import datetime
 from typing import NotRequired, TypedDict
 
 import orjson
-from django.db.models import Max
+from django.db.models import Max, Q
 
 from accounts.sql import insert, take_turns
 from memories.models import Message, Source
 
+_ASSISTANTS = {"assistant", "ai", "bot", "model", "chatgpt", "claude code", "codex", "copilot", "gemini"}
+
 
 class Utterance(TypedDict):
-    speaker: str
     text: str
+    speaker: NotRequired[str]
+    role: NotRequired[str]
     id: NotRequired[str]
     at: NotRequired[datetime]
 
@@ -23,9 +26,10 @@ class Utterance(TypedDict):
 def keep_transcript(source: Source, utterances: Sequence[Utterance]) -> Source:
     """Save `source` with the messages that its context lacks. If it lacks none, return the source that has them."""
     take_turns("transcript", f"{source.owner_id}:{source.context_id}")
-    earlier = Message.objects.filter(owner_id=source.owner_id, context_id=source.context_id)
+    earlier = Message.objects.filter(Q(owner=source.owner_id, context=source.context_id))
     messages = [_as_message(source, utterance) for utterance in utterances]
-    repeats = earlier.filter(fingerprint__in={message.fingerprint for message in messages})
+    # What was only observed is dropped in time, so recording it on purpose is no repeat.
+    repeats = earlier.filter(fingerprint__in={message.fingerprint for message in messages}, source__tier=source.tier)
     fresh = _not_yet_kept(messages, Counter(repeats.values_list("fingerprint", flat=True)))
     if not fresh:
         return repeats.latest("position").source
@@ -40,14 +44,16 @@ def keep_transcript(source: Source, utterances: Sequence[Utterance]) -> Source:
 
 def _as_message(source: Source, utterance: Utterance) -> Message:
     ref, at = utterance.get("id", ""), utterance.get("at")
-    identity = orjson.dumps([ref or (at and at.timestamp()), utterance["speaker"], utterance["text"]])
+    speaker = utterance.get("speaker") or utterance.get("role", "")
+    identity = orjson.dumps([ref or (at and at.timestamp()), speaker, utterance["text"]])
     return Message(
         source_id=source.id,
         owner_id=source.owner_id,
         context_id=source.context_id,
         fingerprint=int.from_bytes(hashlib.blake2b(identity, digest_size=8).digest(), signed=True),
         ref=ref,
-        speaker=utterance["speaker"],
+        speaker=speaker,
+        by_assistant=utterance.get("role", speaker).casefold() in _ASSISTANTS,
         text=utterance["text"],
         at=at.isoformat() if at else "",
     )

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from accounts.actor import Actor, Place
 from accounts.sql import fetch
-from memories.models import Memory, Placed
+from memories.models import Memory, Placed, Tier
 from sharing import keys
 
 
@@ -35,7 +35,7 @@ def access_to(rows: Sequence[Placed]) -> list[Access]:
         "projects": [row.project_id for row in rows],
         "contexts": [row.context_id for row in rows],
         "exposures": [str(row.exposure) for row in rows],
-        "tiers": [str(getattr(row, "tier", Memory.Tier.LASTING)) for row in rows],
+        "tiers": [str(getattr(row, "tier", Tier.LASTING)) for row in rows],
         "statuses": [str(row.status if isinstance(row, Memory) else Memory.Status.ACTIVE) for row in rows],
     }
     return [Access(*row[:6], Place(*row[6:])) for row in fetch(_access_sql(), params)]  # type: ignore[call-arg]

@@ -9,7 +9,8 @@ from accounts.sql import insert
 from memories.derivation import derive
 from memories.erasure import erase_memories
 from memories.index.writing import add_to_index
-from memories.models import Channel, Exposure, Memory, Source
+from memories.models import Channel, Exposure, Memory, Source, Tier
+from memories.revision import require_lasting
 from sharing.grants import permission_for
 from sharing.models import HandOff, MemoryGrant
 
@@ -55,10 +56,11 @@ def fill(handoff: HandOff, sender: Actor, originals: Sequence[Memory], notes: Se
 def _copies(originals: Sequence[Memory]) -> list[Memory]:
     copies = [
         Memory(
-            tier=Memory.Tier.SNAPSHOT,
+            tier=Tier.SNAPSHOT,
             channel=Channel.HANDOFF,
             exposure=Exposure.PRIVATE,
-            copy_of=original,
+            copy_of=require_lasting(original),
+            by_assistant=original.by_assistant,
             **{name: getattr(original, name) for name in _COPIED},
         )
         for original in originals
@@ -78,6 +80,7 @@ def _working_notes(sender: Actor, notes: Sequence[str]) -> list[Memory]:
             context_id=sender.place.context,
             exposure=Exposure.PRIVATE,
             channel=Channel.HANDOFF,
+            tier=Tier.SNAPSHOT,
             token_label=sender.token_label,
             text=note,
         )
@@ -91,5 +94,5 @@ def end_handoffs(actor: Actor | None, handoffs: QuerySet[HandOff]) -> None:
     ids = list(handoffs.values_list("id", flat=True))
     if ids:
         lent = MemoryGrant.objects.filter(handoff__in=ids).values("content_object")
-        erase_memories(actor, Memory.objects.filter(serial__in=lent, tier=Memory.Tier.SNAPSHOT))
+        erase_memories(actor, Memory.objects.filter(serial__in=lent, tier=Tier.SNAPSHOT))
         HandOff.objects.filter(id__in=ids).delete()

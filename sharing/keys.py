@@ -9,7 +9,7 @@ from sharing.models import GRANT_MODELS
 
 # The first key. Naming a single memory turns it for that grantee, so that grain asks for no exposure.
 REACH = {
-    "memory": "{m}.serial = {object}",
+    "memory": "{m}.serial = {object} AND {m}.tier <> 'working'",
     "context": "{m}.context_id = {object} AND {m}.exposure IN ('context', 'project') AND {m}.tier = 'lasting'",
     "project": "{m}.project_id = {object} AND {m}.exposure = 'project' AND {m}.tier = 'lasting'",
 }

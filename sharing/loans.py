@@ -4,6 +4,7 @@ from accounts.actor import Actor, Place
 from accounts.errors import Forbidden, Invalid
 from accounts.models import User
 from memories.models import Memory
+from memories.revision import require_lasting
 from sharing.audience import access_to
 from sharing.grants import Terms, give
 from sharing.models import AnyGrant
@@ -32,5 +33,5 @@ def not_yours() -> Forbidden:
 def share(grantor: Actor, grantee: User, memory: Memory, terms: Terms, *, started_in: Place | None = None) -> AnyGrant:
     """Grant the grantor's own memory, or lend one that it borrowed."""
     if memory.owner_id == grantor.user_id:
-        return give(grantor, grantee, memory, terms)
+        return give(grantor, grantee, require_lasting(memory), terms)
     return lend(grantor, grantee, memory, terms, started_in=started_in)

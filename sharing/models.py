@@ -85,7 +85,8 @@ class Task(Record):
     agent = models.OneToOneField(User, models.CASCADE, related_name="+")
     context = models.OneToOneField(Context, models.CASCADE, related_name="+")
     result = models.TextField(null=True)  # noqa: DJ001 - no result yet differs from an empty one
-    suggestions = models.JSONField(default=list)
+    # The inbox entry that holds what the sub-agent suggested. The inbox is a later layer.
+    recap_id = models.UUIDField(null=True)
     expires_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)

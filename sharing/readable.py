@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cache
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.db.models import BooleanField, F, Func, QuerySet
 from django.utils import timezone
 
@@ -18,6 +20,11 @@ _ID_TYPES = {"memory": "bigint", "context": "uuid", "project": "uuid"}
 _IN_HOME = "{m}.project_id IS NULL"
 _IN_PROJECT = "{m}.project_id = %(r_project)s"
 _IN_CONTEXT = "{m}.context_id = %(r_context)s"
+_WORKING_HERE = "{m}.tier = 'working' AND {m}.context_id = %(r_working_in)s AND {m}.created_at > %(r_working_since)s"
+_KNOWN_THEN = "least({m}.stated_at, {m}.created_at) <= %(r_as_of)s"
+_HELD_THEN = """'retired' IS DISTINCT FROM (
+    SELECT status FROM memories_transition WHERE memory_id = {m}.serial AND effective_at <= %(r_as_of)s
+      AND event IN ('retired', 'superseded', 'restored') ORDER BY id DESC LIMIT 1)"""
 
 
 @dataclass(frozen=True)
@@ -37,28 +44,37 @@ class Readable:
         return Memory.objects.filter(_Within(self))
 
 
-def readable(actor: Actor) -> Readable:
-    """What `actor` may read where it works. `sharing.places.working` says where that is."""
+def readable(actor: Actor, *, retired: bool = False) -> Readable:
+    """What `actor` may read where it works, as `sharing.places.working` decides. With `retired`, its own past too."""
     actor.require(Ability.RECALL)
     own = reachable_own(actor)
-    conditions, params, owners = [own.condition], dict(own.params), {actor.user_id: None}
+    params, owners, borrowed = dict(own.params), {actor.user_id: None}, []
     for n, (grain, owner, pinned, objects) in enumerate(_held_grants(actor)):
         objects_sql = f"ANY(%(r_objects{n})s::{_ID_TYPES[grain]}[])"
         reach = keys.reaches(grain, m="{m}", owner=f"%(r_owner{n})s", object=objects_sql)
-        conditions.append(f"({reach})" if pinned or not actor.binding else f"({reach} AND {_in_binding(actor)})")
+        borrowed.append(f"({reach})" if pinned or not actor.binding else f"({reach} AND {_in_binding(actor)})")
         params |= {f"r_owner{n}": owner, f"r_objects{n}": objects}
         owners[owner] = None
-    return Readable(f"({keys.BELIEVED} AND ({' OR '.join(conditions)}))", params, tuple(owners))
+    # No grant reaches a retired memory, whatever time the borrower asks about.
+    own_status = _HELD_THEN if actor.as_of else "true" if retired else keys.BELIEVED
+    condition = f"({own.condition} AND {own_status})"
+    if borrowed:
+        condition += f" OR ({keys.BELIEVED} AND ({' OR '.join(borrowed)}))"
+    if actor.as_of:
+        condition, params = f"({condition}) AND {_KNOWN_THEN}", params | {"r_as_of": actor.as_of}
+    return Readable(f"({condition})", params, tuple(owners))
 
 
 def reachable_own(actor: Actor) -> Readable:
     """The actor's own part of `readable`, retired memories included: what it may change, share or erase."""
     place = actor.binding or actor.place
-    return Readable(
-        f"({{m}}.owner_id = %(r_reader)s AND {{m}}.tier = 'lasting' AND {_own_places(actor)})",
-        {"r_reader": actor.user_id, "r_project": place.project, "r_context": place.context},
-        (actor.user_id,),
-    )
+    params: dict[str, Any] = {"r_reader": actor.user_id, "r_project": place.project, "r_context": place.context}
+    tiers = "{m}.tier = 'lasting'"
+    if actor.place.context:
+        tiers = f"({tiers} OR {_WORKING_HERE})"
+        oldest = timezone.now() - timedelta(days=settings.ENGRAM_WORKING_MEMORY_DAYS)
+        params |= {"r_working_in": actor.place.context, "r_working_since": oldest}
+    return Readable(f"({{m}}.owner_id = %(r_reader)s AND {tiers} AND {_own_places(actor)})", params, (actor.user_id,))
 
 
 def _own_places(actor: Actor) -> str:

@@ -7,7 +7,7 @@ from accounts.sql import insert
 from memories.derivation import DERIVER
 from memories.erasure import drop_spent_sources, forget_replies
 from memories.index.writing import add_to_index, remove_from_index
-from memories.models import Channel, Exposure, Memory, Project, Provenance, Source
+from memories.models import Channel, Exposure, Memory, Project, Provenance, Source, Tier
 from sharing.grants import end_grants
 from sharing.models import MemoryGrant, ProjectGrant
 
@@ -15,7 +15,7 @@ from sharing.models import MemoryGrant, ProjectGrant
 def pass_on(project: Project, successor: Actor) -> int:
     """Returns how many memories changed hands. The former owner's grants on them end."""
     passing = Memory.objects.filter(
-        owner_id=project.owner_id, project=project, exposure=Exposure.PROJECT, tier=Memory.Tier.LASTING
+        owner_id=project.owner_id, project=project, exposure=Exposure.PROJECT, tier=Tier.LASTING
     )
     memories = list(passing.select_for_update().order_by("serial"))
     serials = [memory.serial for memory in memories]

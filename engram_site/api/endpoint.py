@@ -12,7 +12,7 @@ from django.db import OperationalError
 from accounts.actor import Ability, Actor
 from accounts.errors import Failure, Refusal, Unavailable
 from accounts.tokens import authenticated, bearer_secret
-from actions.base import Reply
+from actions.base import Download, Reply
 from engram_site.api.fields import Line, Strict
 from engram_site.api.parsing import parse
 from engram_site.api.requests.common import Nothing, Placed
@@ -28,9 +28,11 @@ class _Identified(Strict):
 class Endpoint:
     method: str
     path: str
-    action: Callable[..., Reply | None]
+    action: Callable[..., Reply | Download | None]
     serializer: type[Strict] = Nothing
     status: int = 200
+    # For an endpoint that takes a file: the most bytes that its request may have.
+    max_upload: int = 0
 
     @property
     def name(self) -> str:
@@ -52,7 +54,7 @@ class Endpoint:
     def route(self) -> str:
         return re.sub(r"{(\w+)}", r"<str:\1>", self.path)
 
-    def call(self, actor: Actor, data: Mapping[str, Any], object_id: Any = None) -> Reply | None:
+    def call(self, actor: Actor, data: Mapping[str, Any], object_id: Any = None) -> Reply | Download | None:
         # A token that may not do this learns so before it learns what its arguments lack.
         actor.require(*self.abilities)
         identity = parse(_Identified, {"id": object_id}) if self.takes_id else {}

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 import orjson
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -79,7 +80,7 @@ class Time(serializers.DateTimeField):
         return value if value.tzinfo else value.replace(tzinfo=UTC)
 
     def to_internal_value(self, value: Any) -> datetime:
-        return super().to_internal_value(value.strip().upper() if isinstance(value, str) else value)  # type: ignore[arg-type]
+        return super().to_internal_value(value.strip().upper() if isinstance(value, str) else value)
 
 
 def _unquoted(data: Any, opening: str) -> Any:
@@ -131,3 +132,11 @@ def _check_storable(value: Any, depth: int) -> None:
     if isinstance(value, dict | list):
         for inner in [*value, *value.values()] if isinstance(value, dict) else value:
             _check_storable(inner, depth - 1)
+
+
+@extend_schema_field(OpenApiTypes.BINARY)
+class Upload(serializers.FileField):
+    """The file of a multipart request. An empty one reaches the action, which can say what it lacks."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_empty_file=True, **options)

@@ -1,12 +1,14 @@
 """From what a caller sent to an action's arguments."""
 
+import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
 from django.http import HttpRequest, QueryDict
+from django.http.multipartparser import MultiPartParserError
 from rest_framework import serializers
 
 from accounts.errors import Invalid, TooLarge
@@ -62,3 +64,31 @@ def json_body(request: HttpRequest) -> dict[str, Any]:
     if not isinstance(body, dict):
         raise Invalid("The body must be a JSON object.", code="malformed")
     return body
+
+
+def form_data(request: HttpRequest, max_bytes: int) -> dict[str, Any]:
+    """The fields and file of a multipart request. Django spools a large file to disk."""
+    refuse_larger(request, max_bytes)
+    try:
+        return query_data(request.POST) | request.FILES.dict()
+    except (MultiPartParserError, SuspiciousOperation) as error:
+        raise Invalid(f"The multipart body cannot be read: {error}", code="malformed") from None
+
+
+def refuse_larger(request: HttpRequest, max_bytes: int) -> None:
+    length = request.headers.get("Content-Length", "")
+    if not length.isdecimal():
+        raise Invalid("An upload needs a Content-Length.", code="malformed")
+    if int(length) > max_bytes:
+        raise TooLarge(f"An upload here holds at most {max_bytes // 2**20} MB.")
+
+
+def digest_of(data: Mapping[str, Any]) -> bytes:
+    """The same for the same arguments, however they were spelled or framed."""
+
+    def file_digest(file: Any) -> str:
+        digest = hashlib.file_digest(file.file, "sha256").hexdigest()
+        file.seek(0)
+        return f"{file.name}:{digest}"
+
+    return hashlib.sha256(json.dumps(data, sort_keys=True, default=file_digest).encode()).digest()

@@ -4,8 +4,10 @@ import inspect
 from typing import Any, get_args, get_type_hints
 
 from drf_spectacular.extensions import OpenApiSerializerExtension
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 
+from actions.base import Download
 from engram_site.api.endpoint import Endpoint
 from engram_site.api.fields import Strict
 from engram_site.api.problems import MEDIA_TYPE, Problem
@@ -38,6 +40,7 @@ def documented(endpoint: Endpoint) -> Any:
     def method() -> None: ...
 
     in_query = endpoint.method in ("GET", "DELETE")
+    media_type = "multipart/form-data" if endpoint.max_upload else "application/json"
     takes_input = endpoint.serializer is not Nothing
     parameters: list[Any] = [endpoint.serializer] if in_query and takes_input else []
     if "project" in endpoint.serializer._declared_fields:
@@ -50,7 +53,7 @@ def documented(endpoint: Endpoint) -> Any:
         tags=[endpoint.action.__module__.rpartition(".")[2]],
         auth=[{"token": []}],  # type: ignore[list-item]
         parameters=parameters,
-        request={"application/json": endpoint.serializer} if takes_input and not in_query else None,
+        request={media_type: endpoint.serializer} if takes_input and not in_query else None,
         responses={**_replies(endpoint), ("default", MEDIA_TYPE): Problem},
     )(method)
 
@@ -68,6 +71,8 @@ def _replies(endpoint: Endpoint) -> dict[Any, Any]:
     if endpoint.status == 204:
         return {204: None}
     returned = get_type_hints(endpoint.action)["return"]
+    if returned is Download:
+        return {(200, "application/octet-stream"): OpenApiTypes.BINARY}
     # An action that can defer its work returns either its result or the pending source.
     done, *deferred = get_args(returned) or [returned]
     replies = {(endpoint.status, "application/json"): done}

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from accounts.actor import Actor
+from actions.base import Reply
 from engram_site.api.endpoint import Endpoint
 
 
@@ -25,7 +26,7 @@ class Tool:
     def call(self, actor: Actor, arguments: Mapping[str, Any]) -> dict[str, Any]:
         data = dict(arguments)
         reply = self.endpoint.call(actor, data, data.pop("id", None) if self.endpoint.takes_id else None)
-        compact = self.result.model_validate_json(reply.as_json() if reply else b"{}")
+        compact = self.result.model_validate_json(reply.as_json() if isinstance(reply, Reply) else b"{}")
         return compact.model_dump(mode="json", exclude_unset=True, exclude_none=True)
 
 
@@ -37,3 +38,4 @@ class Memory(BaseModel):
     project: str | None = None
     speaker: str | None = None
     occurred_at: datetime
+    disputed_by: list[str] = []

@@ -1,9 +1,11 @@
 from memories.index.models import Entry, IndexVersion, Posting
+from memories.models.lifecycle import Strength, Transition, Use
 from memories.models.memories import Memory, Provenance
 from memories.models.places import Context, Exposure, Folder, Placed, Project, WideDefault
-from memories.models.sources import Channel, Message, Source
+from memories.models.sources import NOTE_CHANNELS, Channel, Message, Source, Tier
 
 __all__ = [
+    "NOTE_CHANNELS",
     "Channel",
     "Context",
     "Entry",
@@ -17,5 +19,9 @@ __all__ = [
     "Project",
     "Provenance",
     "Source",
+    "Strength",
+    "Tier",
+    "Transition",
+    "Use",
     "WideDefault",
 ]

@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
@@ -5,15 +7,10 @@ from django.utils import timezone
 from accounts.ids import new_id
 from accounts.tenancy import TenantModel
 from memories.models.places import Placed
-from memories.models.sources import Channel, Source
+from memories.models.sources import Channel, Source, Tier
 
 
 class Memory(TenantModel, Placed):
-    class Tier(models.TextChoices):
-        LASTING = "lasting"
-        # A hand-off's copy. Only its recipient reads it.
-        SNAPSHOT = "snapshot"
-
     class Status(models.TextChoices):
         ACTIVE = "active"
         DORMANT = "dormant"
@@ -42,9 +39,16 @@ class Memory(TenantModel, Placed):
     id = models.UUIDField(unique=True, default=new_id, editable=False)
     tier = models.CharField(max_length=8, choices=Tier, default=Tier.LASTING)
     status = models.CharField(max_length=7, choices=Status, default=Status.ACTIVE)
+    # The lasting memory that a snapshot was taken of, or that a working memory became. The two are erased together.
     copy_of = models.ForeignKey("self", models.DO_NOTHING, null=True, db_index=False, related_name="+")
+    # Serials, which may point at what has since been retired or erased. Look them up through `readable`.
+    superseded_by = models.BigIntegerField(null=True)
+    disputed_by = ArrayField(models.BigIntegerField(), default=list)
 
     channel = models.CharField(max_length=12, choices=Channel)
+    # Whether a brief may give it as an instruction. Documents, transcripts and imports only inform.
+    instructs = models.BooleanField(default=False)
+    by_assistant = models.BooleanField(default=False)
     # Set for notes, whose repeats are merged.
     fingerprint = models.BigIntegerField(null=True)
     speaker = models.CharField(max_length=200, default="")
@@ -66,6 +70,9 @@ class Memory(TenantModel, Placed):
     tags = ArrayField(models.TextField(), default=list)
     metadata = models.JSONField(default=dict)
 
+    # Not stored: the serials of the memories that this one was found to go against as it was derived.
+    contradicts: Sequence[int] = ()
+
     class Meta:
         verbose_name_plural = "memories"
         indexes = [
@@ -82,6 +89,19 @@ class Memory(TenantModel, Placed):
             models.Index(
                 fields=["fingerprint", "owner"], name="memory_repeat", condition=models.Q(fingerprint__isnull=False)
             ),
+            models.Index(
+                fields=["superseded_by"], name="memory_superseded", condition=models.Q(superseded_by__isnull=False)
+            ),
+            models.Index(
+                fields=["owner", "serial"], name="memory_notes", condition=models.Q(position=None, tier="lasting")
+            ),
+            models.Index(
+                fields=["owner", "type"],
+                name="memory_instructions",
+                condition=models.Q(instructs=True, status="active"),
+            ),
+            models.Index(fields=["owner"], name="memory_locked", condition=models.Q(commitment="locked")),
+            models.Index(fields=["context", "owner"], name="memory_working", condition=models.Q(tier="working")),
             models.Index(fields=["copy_of"], name="memory_copies", condition=models.Q(copy_of__isnull=False)),
         ]
 
@@ -97,3 +117,5 @@ class Provenance(TenantModel):
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
     deriver = models.CharField(max_length=40)
+    # In a document: its title, the page or heading, and the words quoted.
+    citation = models.JSONField(null=True)

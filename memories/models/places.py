@@ -55,11 +55,20 @@ class Context(Record):
     project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="contexts")
     name = models.CharField(max_length=200)
     closed_at = models.DateTimeField(null=True)
+    # Closed, and its recap drafted.
+    wrapped_up = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["owner", "name", "project"], name="context_name", nulls_distinct=False)
+        ]
+        indexes = [
+            models.Index(
+                fields=["closed_at"],
+                name="context_to_wrap_up",
+                condition=models.Q(closed_at__isnull=False, wrapped_up=False),
+            )
         ]
 
     @property

@@ -9,8 +9,25 @@ from memories.models.places import Context, Placed
 class Channel(models.TextChoices):
     REMEMBER = "remember"
     CONVERSATION = "conversation"
+    OBSERVE = "observe"
+    REFLECT = "reflect"
+    SUGGEST = "suggest"
+    ARTIFACT = "artifact"
+    IMPORT = "import"
     HANDOFF = "handoff"
     TRANSFER = "transfer"
+
+
+# What comes this way is a note that its owner stands behind. The rest is information.
+NOTE_CHANNELS = (Channel.REMEMBER, Channel.OBSERVE, Channel.REFLECT, Channel.SUGGEST)
+
+
+class Tier(models.TextChoices):
+    LASTING = "lasting"
+    # Observed in passing. Only its owner reads it, only in its context, and only for some days.
+    WORKING = "working"
+    # A hand-off's copy. Only its recipient reads it.
+    SNAPSHOT = "snapshot"
 
 
 class Source(Record, Placed):
@@ -22,6 +39,7 @@ class Source(Record, Placed):
         FAILED = "failed"
 
     channel = models.CharField(max_length=12, choices=Channel)
+    tier = models.CharField(max_length=8, choices=Tier, default=Tier.LASTING)
     token_label = models.CharField(max_length=100, default="")
     text = models.TextField(default="")
     intent = models.TextField(default="")
@@ -40,7 +58,12 @@ class Source(Record, Placed):
         indexes = [
             models.Index(fields=["owner", "id"], name="source_by_owner"),
             models.Index(fields=["organization", "due_at"], name="source_due", condition=models.Q(status="pending")),
+            models.Index(fields=["created_at"], name="source_working", condition=models.Q(tier="working")),
         ]
+
+    @property
+    def is_note(self) -> bool:
+        return self.channel in NOTE_CHANNELS and self.tier == Tier.LASTING
 
 
 class Message(TenantModel):
@@ -53,6 +76,7 @@ class Message(TenantModel):
     fingerprint = models.BigIntegerField()
     ref = models.CharField(max_length=200, default="")
     speaker = models.CharField(max_length=200)
+    by_assistant = models.BooleanField(default=False)
     text = models.TextField()
     # ISO 8601 text keeps the sender's offset, which decides what "yesterday" means.
     at = models.CharField(max_length=40, default="")

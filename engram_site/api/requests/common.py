@@ -18,7 +18,7 @@ class InProject(Strict):
 
 
 class Placed(InProject):
-    context = Line(required=False, help_text="A context's id, or your own name for it.")
+    context = Line(required=False, help_text="A context's id, or your own name for it.")  # type: ignore[assignment]
 
 
 class Paged(Strict):

@@ -6,6 +6,7 @@ from memories.models import Channel, Exposure, Memory, Source
 
 MAX_BATCH = 1000
 MAX_MESSAGES = 10_000
+ROLES = ["user", "assistant", "system", "developer", "tool"]
 
 
 def tags_field() -> List:
@@ -39,6 +40,8 @@ class MemoryChanges(Traits, Placed):
 
 class Remember(Note, MemoryChanges):
     occurred_at = Time(required=False)
+    supersedes = Line(required=False, help_text="The id of the memory that this replaces.")
+    keep_grants = serializers.BooleanField(required=False)
 
 
 class RememberBatch(Strict):
@@ -48,6 +51,7 @@ class RememberBatch(Strict):
 class Utterance(Strict):
     id = Line(required=False, help_text="Your own id for the message. It comes back in provenance.refs.")
     speaker = Line()
+    role = Choice(ROLES, required=False)
     # A transcript is kept whole, though a blank message yields no memory.
     text = Text(allow_blank=True)
     at = Time(required=False)
@@ -58,6 +62,15 @@ class Conversation(Placed):
     exposure = exposure_field()
 
 
+class ObservedUtterance(Utterance):
+    speaker = Line(required=False)
+    role = Choice(ROLES)
+
+
+class Observation(Conversation):
+    messages = List(child=ObservedUtterance(), min_length=1, max_length=MAX_MESSAGES)
+
+
 class SourceFilters(Paged):
     status = Choice(Source.Status.values, required=False)
     channel = Choice(Channel.values, required=False)
@@ -66,10 +79,11 @@ class SourceFilters(Paged):
 class MemoryFilters(Paged, Placed):
     only_here = serializers.BooleanField(required=False, help_text="Only what is kept in that very place.")
     borrowed = serializers.BooleanField(required=False)
+    status = Choice(Memory.Status.values, required=False)
     type = Choice(Memory.Type.values, required=False)
     exposure = exposure_field()
     tags = tags_field()
-    source = serializers.UUIDField(required=False)
+    source = serializers.UUIDField(required=False)  # type: ignore[assignment]
 
 
 class Exposing(Strict):

@@ -3,7 +3,8 @@ from rest_framework import serializers
 
 from engram_site.api.fields import Line, List, Strict, Text, Time
 from engram_site.api.requests.common import MAX_LIMIT, InProject, Paged, Placed
-from engram_site.api.requests.keeping import Note, ids_field
+from engram_site.api.requests.inbox import Suggested
+from engram_site.api.requests.keeping import ids_field
 
 MAX_GRANTEES = 100
 MAX_NOTES = 100
@@ -41,18 +42,13 @@ class HandingOff(Strict):
     memories = ids_field()
     notes = List(child=Text(), required=False, max_length=MAX_NOTES)
     ttl_seconds = serializers.IntegerField(required=False, min_value=1, max_value=settings.ENGRAM_HANDOFF_MAX_SECONDS)
-    context = Line(required=False)
+    context = Line(required=False)  # type: ignore[assignment]
 
 
 class Delegating(InProject):
     name = Line(100)
     memories = ids_field()
     ttl_seconds = serializers.IntegerField(required=False, min_value=1, max_value=settings.ENGRAM_TASK_MAX_SECONDS)
-
-
-class Suggested(Note):
-    def to_internal_value(self, data: object) -> object:
-        return super().to_internal_value({"note": data} if isinstance(data, str) else data)
 
 
 class TaskResult(Strict):

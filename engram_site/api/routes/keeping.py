@@ -1,11 +1,12 @@
-from actions import keeping, sources
+from actions import conversations, keeping, sources
 from engram_site.api.endpoint import Endpoint
-from engram_site.api.requests.keeping import Conversation, Remember, RememberBatch, SourceFilters
+from engram_site.api.requests.keeping import Conversation, Observation, Remember, RememberBatch, SourceFilters
 
 ENDPOINTS = [
     Endpoint("POST", "remember", keeping.remember, Remember, 201),
     Endpoint("POST", "remember/batch", keeping.remember_batch, RememberBatch, 201),
-    Endpoint("POST", "conversations", keeping.record_conversation, Conversation, 202),
+    Endpoint("POST", "conversations", conversations.record_conversation, Conversation, 202),
+    Endpoint("POST", "observe", conversations.observe, Observation, 202),
     Endpoint("GET", "sources", sources.list_sources, SourceFilters),
     Endpoint("GET", "sources/{id}", sources.get_source),
     Endpoint("DELETE", "sources/{id}", sources.delete_source),

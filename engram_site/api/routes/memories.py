@@ -1,10 +1,12 @@
-from actions import memories, oversight, recall
+from actions import briefs, memories, oversight, recall
 from engram_site.api.endpoint import Endpoint
 from engram_site.api.requests.common import Placed
 from engram_site.api.requests.keeping import Exposing, MemoryChanges, MemoryFilters
-from engram_site.api.requests.recall import Recall
+from engram_site.api.requests.recall import Briefing, Claim, Recall
 
 ENDPOINTS = [
+    Endpoint("POST", "brief", briefs.brief, Briefing),
+    Endpoint("POST", "check", recall.check, Claim),
     Endpoint("POST", "recall", recall.recall, Recall),
     Endpoint("GET", "memories", memories.list_memories, MemoryFilters),
     Endpoint("POST", "memories/exposure", memories.set_exposure, Exposing),

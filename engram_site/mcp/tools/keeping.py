@@ -8,6 +8,7 @@ class Kept(BaseModel):
     memories: list[Memory] = []
     conflicts: list[Memory] = []
     visible_to: list[str]
+    affected: list[str] = []
     # When derivation had to wait for a worker: the source's id and status.
     id: str | None = None
     status: str | None = None

@@ -14,7 +14,19 @@ class Recalled(BaseModel):
     results: list[Hit]
 
 
+class Brief(BaseModel):
+    text: str
+    omitted: int
+
+
+class Checked(BaseModel):
+    verdict: str
+    evidence: list[Memory]
+
+
 TOOLS = [
+    Tool("brief", ENDPOINTS["brief"], Brief, "Load the rules and knowledge for a task. Call it when you start."),
+    Tool("check", ENDPOINTS["check"], Checked, "Is a claim supported, contradicted or unknown?"),
     Tool(
         "recall",
         ENDPOINTS["recall"],

@@ -1,0 +1,161 @@
+"""Reading the inbox and deciding what is in it. Only the recipient decides."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.db.models import Count
+
+from accounts.actor import Ability, Actor
+from accounts.audit import audit
+from accounts.errors import Forbidden, found
+from accounts.ids import require_id
+from accounts.users import find_user
+from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
+from actions.recaps import Recap, describe_recaps, own_memories, received_by, sent_by
+from actions.showing import Memory
+from sharing.places import find_project, working_anywhere
+from suggestions import decisions, models
+
+
+class Accepted(Reply):
+    memories: list[Memory]
+    recap: Recap
+
+
+class Decided(Reply):
+    decided: int
+
+
+class Waiting(Reply):
+    total: int
+    by_kind: dict[str, int]
+
+
+class Muted(Reply):
+    muted: list[str]
+
+
+@action(Ability.RECALL, writes=False)
+def inbox(
+    actor: Actor,
+    *,
+    status: str = "open",
+    kind: str | None = None,
+    sender: str | None = None,
+    project: str | None = None,
+    sent: bool = False,
+    cursor: str | None = None,
+    limit: int = PAGE_SIZE,
+) -> Page[Recap]:
+    """What waits for your decision, newest first; with `sent`, what you suggested to others."""
+    recaps = sent_by(actor) if sent else received_by(actor)
+    if status != "all":
+        recaps = recaps.filter(status=status)
+    if kind:
+        recaps = recaps.filter(kind=kind)
+    if sender:
+        recaps = recaps.filter(sender=find_user(sender))
+    if project:
+        recaps = recaps.filter(project=None if project.lower() == "home" else find_project(actor, project))
+    rows, next_cursor = newest_first([recaps], cursor, limit)
+    return Page[Recap](results=describe_recaps(actor, rows), next=next_cursor)
+
+
+@action(Ability.RECALL, writes=False)
+def count_inbox(actor: Actor) -> Waiting:
+    """How many entries wait for your decision."""
+    waiting = received_by(actor).filter(status=models.Recap.Status.OPEN)
+    by_kind = dict(waiting.values_list("kind").annotate(Count("id")))
+    return Waiting(total=sum(by_kind.values()), by_kind=by_kind)
+
+
+@action(Ability.RECALL, writes=False)
+def get_recap(actor: Actor, *, id: str) -> Recap:
+    """One entry that you received or sent."""
+    recap = (received_by(actor) | sent_by(actor)).filter(id=require_id(id, "recap")).first()
+    return describe_recaps(actor, [found(recap, "recap")])[0]
+
+
+@action(Ability.ACCEPT, Ability.RECALL)
+def accept(actor: Actor, /, *, id: str, items: Sequence[Mapping[str, Any]] | None = None, **for_all: Any) -> Accepted:
+    """Accept a whole entry, or the named items with your edits. Items that you leave out go on waiting."""
+    recap = _find_received(actor, id)
+    chosen = _choose(recap, items, models.Item.Status.PENDING)
+    decisions.accept(working_anywhere(actor), recap, [(item, for_all | dict(choice)) for item, choice in chosen])
+    audit(actor, "recap.accepted", recap.id, items=len(chosen))
+    made = own_memories(actor, [serial for item, _ in chosen for serial in item.made])
+    return Accepted(memories=list(made.values()), recap=describe_recaps(actor, [recap])[0])
+
+
+@action(Ability.ACCEPT, Ability.RECALL)
+def reject(actor: Actor, *, id: str, items: Sequence[Mapping[str, Any]] | None = None) -> Recap:
+    """Reject a whole entry, or the named items. A rejected candidate's words are not kept."""
+    recap = _find_received(actor, id)
+    chosen = [item for item, _ in _choose(recap, items, models.Item.Status.PENDING)]
+    decisions.reject(working_anywhere(actor), recap, chosen)
+    audit(actor, "recap.rejected", recap.id, items=len(chosen))
+    return describe_recaps(actor, [recap])[0]
+
+
+@action(Ability.ACCEPT, Ability.RECALL)
+def undo(actor: Actor, *, id: str, items: Sequence[Mapping[str, Any]] | None = None) -> Recap:
+    """Take back a decision on a conflict or health fix."""
+    recap = _find_received(actor, id)
+    chosen = [item for item, _ in _choose(recap, items, models.Item.Status.ACCEPTED, models.Item.Status.REJECTED)]
+    decisions.undo(working_anywhere(actor), recap, chosen)
+    audit(actor, "recap.undone", recap.id, items=len(chosen))
+    return describe_recaps(actor, [recap])[0]
+
+
+@action(Ability.ACCEPT, Ability.RECALL)
+def decide_many(actor: Actor, *, recaps: Sequence[str], decision: str) -> Decided:
+    """Accept or reject several whole entries: all of them or, if one is refused, none."""
+    for recap_id in sorted(set(recaps)):
+        (accept if decision == "accept" else reject)(actor, id=recap_id)
+    return Decided(decided=len(set(recaps)))
+
+
+@action(Ability.ACCEPT, writes=False)
+def list_mutes(actor: Actor) -> Muted:
+    """The users whose suggestions you refuse."""
+    actor.require_unbound()
+    return Muted(
+        muted=sorted(models.Mute.objects.filter(recipient=actor.user_id).values_list("sender__name", flat=True))
+    )
+
+
+@action(Ability.ACCEPT)
+def mute(actor: Actor, *, name: str) -> Muted:
+    """Refuse further suggestions from a user, and from the agents under them."""
+    actor.require_unbound()
+    sender = find_user(name)
+    models.Mute.objects.get_or_create(recipient_id=actor.user_id, sender=sender)
+    audit(actor, "inbox.muted", sender.id)
+    return list_mutes(actor)
+
+
+@action(Ability.ACCEPT)
+def unmute(actor: Actor, *, id: str) -> Muted:
+    """Take a user's suggestions again."""
+    actor.require_unbound()
+    sender = find_user(id)
+    models.Mute.objects.filter(recipient=actor.user_id, sender=sender).delete()
+    audit(actor, "inbox.unmuted", sender.id)
+    return list_mutes(actor)
+
+
+def _find_received(actor: Actor, recap_id: str) -> models.Recap:
+    wanted = require_id(recap_id, "recap")
+    recap = received_by(actor).select_for_update().filter(id=wanted).first()
+    if recap is None and sent_by(actor).filter(id=wanted).exists():
+        raise Forbidden("Only the recipient decides.", code="not_the_recipient")
+    return found(recap, "recap")
+
+
+def _choose(
+    recap: models.Recap, choices: Sequence[Mapping[str, Any]] | None, *by_default: str
+) -> list[tuple[models.Item, Mapping[str, Any]]]:
+    items = {str(item.id): item for item in recap.items.order_by("id")}
+    if choices is None:
+        return [(item, {}) for item in items.values() if item.status in by_default]
+    return [(found(items.get(choice["id"]), "item"), choice) for choice in choices]

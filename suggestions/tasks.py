@@ -1,0 +1,63 @@
+from datetime import timedelta
+
+from celery import shared_task
+from django.conf import settings
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from accounts.actor import Actor
+from accounts.models import User
+from accounts.tenancy import tenant
+from accounts.users import organization_ids
+from memories.models import Context, Memory, Source, Tier
+from suggestions import consolidation
+from suggestions.filing import nominate
+from suggestions.models import Item, Progress, Recap
+
+
+@shared_task
+def sweep_contexts() -> None:
+    """Find the contexts that have closed, or whose working memory has waited long enough."""
+    settled = timezone.now() - timedelta(minutes=settings.ENGRAM_CONSOLIDATION_MINUTES)
+    seen = Progress.objects.filter(
+        context=OuterRef("context"), owner=OuterRef("owner"), consolidated__gte=OuterRef("serial")
+    )
+    waiting = Memory.objects.filter(~Exists(seen), tier=Tier.WORKING, created_at__lte=settled, context__isnull=False)
+    for organization_id in organization_ids():
+        with tenant(organization_id):
+            due = set(waiting.values_list("context", flat=True).distinct())
+            due |= set(Context.objects.filter(closed_at__isnull=False, wrapped_up=False).values_list("id", flat=True))
+        for context_id in due:
+            go_through_context.delay(organization_id, str(context_id))
+
+
+@shared_task
+def go_through_context(organization_id: int, context_id: str) -> None:
+    """Consolidate each user's working memory there. If the context has closed, draft their recaps too."""
+    with tenant(organization_id):
+        context = Context.objects.select_for_update(no_key=True).filter(id=context_id).first()
+        if context is None:
+            return
+        closing = bool(context.closed_at) and not context.wrapped_up
+        speakers = Source.objects.filter(context=context).values("owner")
+        for user in User.objects.filter(id__in=speakers).exclude(status=User.Status.REMOVED):
+            _go_through(Actor.of(user), context, closing)
+        if closing:
+            Context.objects.filter(id=context.id).update(wrapped_up=True)
+
+
+def _go_through(owner: Actor, context: Context, closing: bool) -> None:
+    items = consolidation.consolidate(owner, context.place)
+    items += consolidation.draft(owner, context.place) if closing else []
+    if unsure := [item for item in items if item.status == Item.Status.PENDING]:
+        nominate(owner.user_id, Recap.Kind.RECAP, unsure, context.place, title="Worth keeping?", group=str(context.id))
+
+
+@shared_task
+def archive_nominations() -> None:
+    """Engram's own nominations make way after a while. What a user sent waits until it is decided."""
+    oldest = timezone.now() - timedelta(days=settings.ENGRAM_NOMINATION_DAYS)
+    for organization_id in organization_ids():
+        with tenant(organization_id):
+            stale = Recap.objects.filter(sender=None, status=Recap.Status.OPEN, created_at__lte=oldest)
+            stale.update(status=Recap.Status.ARCHIVED)
