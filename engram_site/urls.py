@@ -1,8 +1,10 @@
 from csp.constants import SELF, UNSAFE_INLINE
 from csp.decorators import csp_update
-from django.urls import include, path
+from django.urls import URLPattern, include, path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
+from engram_site.explorer import errors
+from engram_site.explorer.parts import parts
 from engram_site.health import healthz
 
 # Swagger UI styles its elements inline.
@@ -12,4 +14,10 @@ urlpatterns = [
     path("api/v1/", include("engram_site.api.urls")),
     path("api/docs", _api_docs, name="api-docs"),
     path("healthz", healthz, name="healthz"),
+    *parts(URLPattern),
 ]
+
+handler400 = errors.bad_request
+handler403 = errors.forbidden
+handler404 = errors.not_found
+handler500 = errors.server_error

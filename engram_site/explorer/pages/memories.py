@@ -1,0 +1,107 @@
+"""Browsing and searching memories, and acting on several at once."""
+
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.urls import path
+from django.views.generic import RedirectView
+from django_htmx.http import HttpResponseStopPolling, replace_url
+
+from accounts.errors import Invalid
+from accounts.ids import parse_id
+from actions.showing import Memory
+from engram_site.explorer import words
+from engram_site.explorer.parts import Nav
+from engram_site.explorer.visit import Visit, change, page
+
+_FILTERS = ("type", "exposure", "borrowed", "tags", "context", "source")
+_HITS_SHOWN = 30
+_HITS_TO_FILTER = 200
+
+
+@page
+def browse(visit: Visit) -> HttpResponse:
+    query = visit.data.get("q", "").strip()
+    filtered = any(visit.data.get(name) for name in _FILTERS)
+    found = _search(visit, query) if query else _newest(visit)
+    response = visit.render(
+        "memories/list.html#results",
+        query=query,
+        filtered=filtered,
+        at_top=not (query or filtered or visit.data.get("cursor")),
+        context=visit.call("get_context", visit.data["context"]) if visit.data.get("context") else None,
+        **found,
+    )
+    return replace_url(response, _tidy_url(visit)) if visit.is_htmx else response
+
+
+def _newest(visit: Visit) -> dict[str, Any]:
+    listing = visit.submit("list_memories", only_here=bool(visit.data.get("context")))
+    return {"page": listing, "memories": listing.results}
+
+
+def _search(visit: Visit, query: str) -> dict[str, Any]:
+    # Recall has no filter for these two, so they are applied to a longer list of its hits.
+    exposure, borrowed = visit.data.get("exposure"), visit.data.get("borrowed")
+    limit = _HITS_TO_FILTER if exposure or borrowed else _HITS_SHOWN
+    recalled = visit.submit("recall", query=query, explain=True, limit=limit)
+    hits = [hit for hit in recalled.results if _passes(hit, exposure, borrowed)]
+    return {"confidence": recalled.confidence, "memories": hits[:_HITS_SHOWN]}
+
+
+def _passes(memory: Memory, exposure: str | None, borrowed: str | None) -> bool:
+    return exposure in (None, "", memory.exposure) and borrowed in (None, "", str(memory.borrowed).lower())
+
+
+def _tidy_url(visit: Visit) -> str:
+    query = visit.request.GET.copy()
+    for name in [name for name in query if not query[name]]:
+        del query[name]
+    return f"{visit.request.path}?{query.urlencode()}"
+
+
+@page
+def arrivals(visit: Visit) -> HttpResponse:
+    """Polled by the list. It asks only about the viewer's own, since showing a borrowed memory counts as a read."""
+    newest = visit.call("list_memories", borrowed=False, limit=1).results
+    if not newest or newest[0].id <= (parse_id(visit.data.get("after", "")) or UUID(int=0)):
+        return HttpResponse(status=204)
+    return HttpResponseStopPolling(visit.render("memories/arrivals.html").content)
+
+
+@change
+def expose(visit: Visit) -> HttpResponse:
+    exposed = visit.submit("set_exposure", memories=selection(visit))
+    readers = words.who_can_read(exposed.visible_to, visit.actor.name)
+    return visit.done(f"Changed {words.memories(exposed.changed)}. {readers} some or all of those you chose.")
+
+
+@change
+def erase(visit: Visit) -> HttpResponse:
+    visit.look_everywhere()
+    replies = [visit.call("delete_memory", memory) for memory in selection(visit)]
+    # A source that outlived one memory may have gone with the next.
+    return visit.done(erasure_report(sum(reply.erased for reply in replies), bool(replies[-1].remaining_sources)))
+
+
+def erasure_report(erased: int, sources_remain: bool) -> str:
+    remark = " The original text still holds these words: delete it under Sources if they must go."
+    return f"Deleted {words.memories(erased)}.{remark if sources_remain else ''}"
+
+
+def selection(visit: Visit) -> list[str]:
+    chosen = list(dict.fromkeys(visit.data.getlist("memories")))
+    if not chosen:
+        raise Invalid("Tick at least one memory first.")
+    return chosen
+
+
+PARTS = [
+    path("", RedirectView.as_view(pattern_name="memories"), name="start"),
+    path("memories", browse, name="memories"),
+    path("memories/arrivals", arrivals, name="memories-arrivals"),
+    path("memories/exposure", expose, name="memories-expose"),
+    path("memories/delete", erase, name="memories-delete"),
+    Nav("Memories", "memories", icon="stack-2", order=10, key="m"),
+]

@@ -1,0 +1,115 @@
+"""The ways into a session, and out of it."""
+
+from django.contrib import auth, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
+
+from accounts.errors import Invalid, Refusal
+from actions.invitations import accept_invitation, read_invitation
+from actions.sign_in import change_password, sign_in_with_link, sign_in_with_password
+from engram_site.api.fields import Line, Strict, Text
+from engram_site.api.parsing import parse
+from engram_site.explorer.errors import in_words, refused
+from engram_site.explorer.forms import form_data
+from engram_site.explorer.parts import Nav
+from engram_site.explorer.visit import Visit, dialog, local_url
+from engram_site.sessions import start_session
+
+_MAX_PASSWORD = 1000
+
+
+class _Credentials(Strict):
+    name = Line()
+    password = Text(_MAX_PASSWORD)
+    organization = Line(required=False)
+
+
+class _NewPassword(Strict):
+    password = Text(_MAX_PASSWORD)
+    current_password = Text(_MAX_PASSWORD, required=False)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def sign_in(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return _outside(request, "password")
+    try:
+        given = {"organization": None} | parse(_Credentials, form_data(_Credentials, request.POST))
+        start_session(request, sign_in_with_password(**given, address=request.META.get("REMOTE_ADDR", "")))
+    except Refusal as refusal:
+        return _outside(request, "password", refusal)
+    return redirect(_next_url(request))
+
+
+@never_cache
+@require_GET
+def sign_in_by_link(request: HttpRequest, secret: str) -> HttpResponse:
+    try:
+        start_session(request, sign_in_with_link(secret=secret))
+    except Refusal as refusal:
+        return _outside(request, "password", refusal)
+    return redirect("memories")
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def join(request: HttpRequest, secret: str) -> HttpResponse:
+    try:
+        invitation = read_invitation(secret=secret)
+    except Refusal as refusal:
+        return refused(request, refusal)
+    if request.method != "POST":
+        return _outside(request, "join", invitation=invitation)
+    try:
+        start_session(request, accept_invitation(secret=secret, password=_new_password(request)["password"]))
+    except Refusal as refusal:
+        return _outside(request, "join", refusal, invitation=invitation)
+    messages.success(request, "Welcome. What you keep here is private until you share it.")
+    return redirect("memories")
+
+
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    return redirect("sign-in")
+
+
+@dialog
+def password(visit: Visit) -> HttpResponse:
+    if not visit.is_post:
+        return visit.render("sign_in/account.html", me=visit.call("whoami"))
+    person = change_password(visit.actor, **_new_password(visit.request))
+    auth.update_session_auth_hash(visit.request, person)
+    return visit.done("Your password is set. Your other sessions have ended.", reverse("account"))
+
+
+def _new_password(request: HttpRequest) -> dict[str, str]:
+    given = parse(_NewPassword, form_data(_NewPassword, request.POST))
+    if given["password"] != request.POST.get("again"):
+        raise Invalid("The two passwords differ.", field="again")
+    return given
+
+
+def _next_url(request: HttpRequest) -> str:
+    url = local_url(request, request.GET.get("next"))
+    # `redirect` would take a bare word for a view's name.
+    return url if url.startswith("/") else "/"
+
+
+def _outside(request: HttpRequest, name: str, refusal: Refusal | None = None, **context: object) -> HttpResponse:
+    context["problem"] = refusal and in_words(refusal)
+    return render(request, f"explorer/sign_in/{name}.html", context, status=refusal.status if refusal else 200)
+
+
+PARTS = [
+    path("sign-in", sign_in, name="sign-in"),
+    path("sign-in/<secret>", sign_in_by_link, name="sign-in-link"),
+    path("join/<secret>", join, name="join"),
+    path("sign-out", sign_out, name="sign-out"),
+    path("account", password, name="account"),
+    Nav("Account", "account", icon="user", order=90, group="settings"),
+]

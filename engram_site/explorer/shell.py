@@ -1,0 +1,46 @@
+"""The sidebar's entries for one visit."""
+
+from dataclasses import dataclass
+
+from django.urls import reverse
+
+from engram_site.explorer.parts import Nav, parts
+from engram_site.explorer.visit import Visit
+
+_GROUPS = {"work": "", "organize": "Organize", "settings": "Settings"}
+
+
+@dataclass(frozen=True)
+class Link:
+    entry: Nav
+    url: str
+    count: int
+    current: bool
+
+
+@dataclass(frozen=True)
+class Sidebar:
+    groups: list[tuple[str, list[Link]]]
+    # Where the project switcher leads: to the same section if that depends on the project.
+    switch_url: str
+
+
+def sidebar_for(visit: Visit) -> Sidebar:
+    links = [_link(visit, entry) for entry in parts(Nav)]
+    staying = (link.url for link in links if link.current and link.entry.group == "work")
+    return Sidebar(
+        groups=[(title, [link for link in links if link.entry.group == group]) for group, title in _GROUPS.items()],
+        switch_url=next(staying, reverse("memories")),
+    )
+
+
+def section_of(visit: Visit) -> str:
+    return next((entry.label for entry in parts(Nav) if _is_current(visit, entry)), "Explorer")
+
+
+def _link(visit: Visit, entry: Nav) -> Link:
+    return Link(entry, reverse(entry.url_name), entry.count(visit) if entry.count else 0, _is_current(visit, entry))
+
+
+def _is_current(visit: Visit, entry: Nav) -> bool:
+    return f"{visit.request.path}/".startswith(f"{reverse(entry.url_name)}/")

@@ -1,0 +1,125 @@
+"""The parts that every Explorer page is built from. Their markup is in templates/explorer/parts.html.
+
+{% icon "share" %}                          a symbol of static/vendor/tabler-icons/icons.svg
+{% form "url-name" id %}…{% endform %}      posts through htmx; options confirm=, target=, css=, upload=
+{% field "name" "Label" %}                  options value=, type=, help=, placeholder=, choices=, rows=, required=
+{% button "Label" "url-name" id %}          a one-click change; options confirm=, icon=, css=, about=
+{% opener "Label" "url-name" id %}          opens a dialog; options icon=, css=, key=, about=, and any query parameter
+{% memory_card memory %}                    inside <ul class="rows">; options selectable=, linked=
+{% empty_state "icon" "Heading" %}…{% endempty_state %}
+{% pager page %}   {% when time %}   {% avatar name %}   {% secret token %}
+{{ memory.type|say:"type" }}   {{ count|memories }}   {{ names|listed }}   {{ "type"|choices }}
+"""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from django import template
+from django.contrib.humanize.templatetags.humanize import naturaltime
+from django.template import Context
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from engram_site.explorer import words
+from engram_site.explorer.shell import section_of, sidebar_for
+
+register = template.Library()
+register.filter("say", words.say)
+register.filter("memories", words.memories)
+register.filter("listed", words.listed)
+register.simple_tag(sidebar_for, name="sidebar")
+register.simple_tag(section_of, name="section")
+
+_AVATAR_COLOURS = 6
+
+
+def _part(context: Context, part: str, /, **values: Any) -> SafeString:
+    assert context.template
+    shared = {name: context.get(name) for name in ("csrf_token", "request", "visit")}
+    markup = context.template.engine.get_template(f"explorer/parts.html#{part}")
+    return markup.render(context.new(shared | values))
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    sprite = static("vendor/tabler-icons/icons.svg")
+    return format_html('<svg class="glyph" aria-hidden="true"><use href="{}#{}"/></svg>', sprite, name)
+
+
+@register.simple_block_tag(takes_context=True)  # type: ignore[attr-defined,untyped-decorator,unused-ignore]
+def form(context: Context, content: str, url_name: str, *ids: object, **options: Any) -> SafeString:
+    return _part(context, "form", content=content, url=reverse(url_name, args=ids), **options)
+
+
+@register.simple_tag(takes_context=True)
+def field(context: Context, name: str, label: str, **options: Any) -> SafeString:
+    return _part(context, "field", name=name, label=label, **options)
+
+
+@register.simple_tag(takes_context=True)
+def button(context: Context, label: str, url_name: str, *ids: object, **options: Any) -> SafeString:
+    return _part(context, "button", label=label, url=reverse(url_name, args=ids), **options)
+
+
+@register.simple_tag(takes_context=True)
+def opener(context: Context, label: str, url_name: str, *ids: object, **query: Any) -> SafeString:
+    options = {name: query.pop(name, "") for name in ("icon", "css", "key", "about")}
+    return _part(context, "opener", label=label, url=reverse(url_name, args=ids, query=query), **options)
+
+
+@register.simple_tag(takes_context=True)
+def memory_card(context: Context, memory: object, selectable: bool = False, linked: bool = True) -> SafeString:
+    return _part(context, "memory_card", memory=memory, selectable=selectable, linked=linked)
+
+
+@register.simple_block_tag(takes_context=True)  # type: ignore[attr-defined,untyped-decorator,unused-ignore]
+def empty_state(context: Context, content: str, icon: str, heading: str) -> SafeString:
+    return _part(context, "empty_state", content=content, icon=icon, heading=heading)
+
+
+@register.simple_tag(takes_context=True)
+def pager(context: Context, page: object) -> SafeString:
+    return _part(context, "pager", page=page)
+
+
+@register.simple_tag(takes_context=True)
+def secret(context: Context, value: str, label: str = "Token") -> SafeString:
+    return _part(context, "secret", value=value, label=label)
+
+
+@register.simple_tag
+def when(time: datetime) -> SafeString:
+    seconds = (timezone.now() - time).total_seconds()
+    near = "just now" if 0 <= seconds < 60 else str(naturaltime(time)).partition(",")[0]
+    if not near.endswith(("now", "ago")):
+        near += " ago" if seconds > 0 else " from now"
+    shown = near if abs(seconds) < 30 * 86_400 else f"{time.day} {time:%b %Y}"
+    return format_html('<time datetime="{}">{}</time>', time.isoformat(), shown)
+
+
+@register.simple_tag
+def avatar(name: str, agent: bool = False) -> SafeString:
+    face = icon("robot") if agent else name[:1].upper()
+    colour = sum(map(ord, name)) % _AVATAR_COLOURS
+    return format_html('<span class="face face-{}" aria-hidden="true">{}</span>', colour, face)
+
+
+@register.filter
+def choices(vocabulary: str) -> Iterable[tuple[str, str]]:
+    return words.VOCABULARIES[vocabulary].items()
+
+
+@register.filter
+def reasons(signals: dict[str, float]) -> list[dict[str, Any]]:
+    """The signals that moved a hit, strongest first, each with its share of the largest."""
+    largest = max(map(abs, signals.values()), default=0)
+    ranked = sorted(signals.items(), key=lambda signal: -signal[1])
+    return [
+        {"name": name, "points": points, "share": abs(points) / largest}
+        for name, points in ranked
+        if abs(points) >= 0.05
+    ]
