@@ -43,6 +43,12 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
+STORAGES = {
+    "default": {"BACKEND": "memories.files.DurableStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+MEDIA_ROOT, FILE_UPLOAD_TEMP_DIR = HOME.path / "files", HOME.path / "uploads"
+FILE_UPLOAD_PERMISSIONS, FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o600, 0o700
 
 INSTALLED_APPS = [
     "accounts",
@@ -121,6 +127,7 @@ ANONYMOUS_USER_NAME = None
 GUARDIAN_MONKEY_PATCH_USER = GUARDIAN_MONKEY_PATCH_GROUP = False
 SILENCED_SYSTEM_CHECKS = [
     "auth.W004",  # Names are unique within an organization.
+    "files.E001",  # The web server makes the folder for uploads as it starts.
     "guardian.W001",  # ReadableBackend answers in place of guardian's backend.
 ]
 
@@ -151,6 +158,7 @@ CELERY_BEAT_SCHEDULE = {
         "memories.tasks.sweep_sources": 10,
         "recall.tasks.fold_vectors": 10,
         "memories.tasks.apply_uses": 4,
+        "memories.tasks.sweep_files": 300,
         "memories.tasks.let_fade": 1800,
         "suggestions.tasks.sweep_contexts": 30,
         "suggestions.tasks.archive_nominations": 1800,

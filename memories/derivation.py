@@ -88,6 +88,7 @@ def _provenance(finding: _Finding, memory: Memory) -> Provenance:
         memory_id=memory.serial,
         source_id=finding.passage.source.id,
         ref=finding.passage.ref,
+        citation=finding.passage.citation,
         passage=finding.passage.number,
         start=finding.statement.start,
         end=finding.statement.end,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from memories.models import Channel, Source, Tier
 
@@ -16,6 +17,7 @@ class Passage:
     ref: str = ""
     position: int | None = None
     by_assistant: bool = False
+    citation: dict[str, Any] | None = None
 
 
 def next_passages(source: Source, limit: int) -> list[Passage]:

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.tenancy import tenant
 from accounts.users import organization_ids
-from memories import reinforcement
+from memories import files, reinforcement
 from memories.erasure import erase_sources
 from memories.models import Source, Tier
 from memories.queue import nudge, try_to_derive
@@ -36,6 +36,16 @@ def sweep_sources() -> None:
             Source.objects.filter(id__in=[source.id for source in due]).update(due_at=now + NUDGE_LIFETIME)
             for source in due:
                 nudge(source)
+
+
+@shared_task
+def sweep_files() -> None:
+    """Remove the bytes that a crash left behind."""
+    owner_ids = files.folders_of_owners()
+    for organization_id in organization_ids():
+        with tenant(organization_id):
+            files.remove_orphans(owner_ids)
+    files.remove_abandoned_uploads()
 
 
 @shared_task

@@ -1,6 +1,7 @@
 """The real settings, with no tie to an installation on this machine."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from engram_site.settings import *  # noqa: F403
 
@@ -14,3 +15,5 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 CELERY_BROKER_URL = "memory://"
 # Each test client would otherwise list every static file again.
 WHITENOISE_AUTOREFRESH = True
+_SCRATCH = TemporaryDirectory(prefix="engram-test-files-")
+MEDIA_ROOT, FILE_UPLOAD_TEMP_DIR = Path(_SCRATCH.name) / "files", Path(_SCRATCH.name)

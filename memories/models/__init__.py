@@ -1,4 +1,5 @@
 from memories.index.models import Entry, IndexVersion, Posting
+from memories.models.files import StoredFile
 from memories.models.lifecycle import Strength, Transition, Use
 from memories.models.memories import Memory, Provenance
 from memories.models.places import Context, Exposure, Folder, Placed, Project, WideDefault
@@ -19,6 +20,7 @@ __all__ = [
     "Project",
     "Provenance",
     "Source",
+    "StoredFile",
     "Strength",
     "Tier",
     "Transition",
