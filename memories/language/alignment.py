@@ -7,7 +7,11 @@ from enum import Enum, auto
 from memories.language.assertions import Assertion
 from memories.language.english import lexicon, relations
 from memories.language.quantities import NUMBER
-from memories.language.roles import NAME, SUBJECT, VERB, WORD, Term
+from memories.language.roles import NAME, PURPOSE, SUBJECT, VERB, WORD, Term
+
+# Degrees of overlap.
+SOME, HALF, MOST = 0.33, 0.5, 0.7
+WORDS_IN_VALUE = 2
 
 _WRITTEN_AS_BARE_NUMBER = {NUMBER, "money", "clock"}
 
@@ -22,7 +26,7 @@ class Place(Enum):
     VALUE = auto()  # in Leeds, in York
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Alignment:
     old: Assertion
     new: Assertion
@@ -37,6 +41,42 @@ class Alignment:
 
     def at(self, *places: Place) -> list[tuple[Term, Term]]:
         return [pair for place in places for pair in self.differences.get(place, ())]
+
+    @property
+    def leftovers(self) -> tuple[list[Term], list[Term]]:
+        """The terms of each side that the other neither repeats nor answers with a value of its own."""
+        # A value is a word or two: long runs of unlike words are no values, but another subject matter.
+        rivals = self.at(Place.QUANTITY, Place.OPPOSITE) + self.at(Place.VALUE)[:WORDS_IN_VALUE]
+        values = {term for terms in rivals for term in terms}
+        return (
+            [term for term in self.only_old if term not in values and not term.is_excluded],
+            [term for term in self.only_new if term not in values and not term.is_excluded],
+        )
+
+    @property
+    def overlap(self) -> float:
+        """How much the two have in common, from 0 to 1. What only the longer one adds counts for little."""
+        fewer, more = sorted(map(len, self.leftovers))
+        return len(self.topic) / (len(self.topic) + fewer + (more - fewer) / 4)
+
+    @property
+    def is_swapped(self) -> bool:
+        """Two terms have changed places: "prefers calls to texts", "prefers texts to calls"."""
+        kept = {old.key for old, new in self.shared if old.role == new.role}
+        moves = {
+            (old.role, new.role) for old, new in self.shared if old.key not in kept and VERB not in (old.role, new.role)
+        }
+        has_verb = any(old.role == new.role == VERB for old, new in self.shared) or "than" in self.old.words
+        is_passive = ("by" in self.old.words) != ("by" in self.new.words)
+        return has_verb and not is_passive and any((after, before) in moves for before, after in moves)
+
+    @property
+    def is_turned(self) -> bool:
+        """As in "before the talk" and "after the talk"."""
+        kept = {old.key for old, new in self.shared if old.role == new.role}
+        return any(
+            {old.role, new.role} in relations.OPPOSITE_PREPOSITIONS for old, new in self.shared if old.key not in kept
+        )
 
 
 def align(old: Assertion, new: Assertion) -> Alignment:
@@ -109,9 +149,9 @@ def _measure_one_thing(old: Term, new: Term) -> bool:
 
 
 def _fill_one_place(old: Term, new: Term) -> bool:
-    if old.is_quantity or new.is_quantity or VERB in (old.role, new.role):
-        return False
     roles = {old.role, new.role}
+    if old.is_quantity or new.is_quantity or not {VERB, PURPOSE}.isdisjoint(roles):
+        return False
     return len(roles) == 1 or old.kind == new.kind == NAME or roles <= relations.PLACE_PREPOSITIONS
 
 

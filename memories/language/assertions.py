@@ -3,27 +3,31 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memories.language.clauses import Clause, find_clauses, is_past, marked_words
+from memories.language.clauses import Clause, find_clauses, is_ongoing, is_past, marked_words
 from memories.language.english import grammar, relations
-from memories.language.roles import SUBJECT, Term, read_terms, tells_change
+from memories.language.roles import NAME, SUBJECT, Term, read_terms, tells_change
 from memories.language.tokens import Token, find_sentences, tokenize
 
-# No statement is longer, and the cost of aligning two grows with the square of their length.
+# Aligning costs the square of the length, so reading stops a little past the size of any real statement.
 CHARACTERS_READ = 700
+MOST_ASSERTIONS = 20
+MOST_TERMS = 40
 
 _SPEAKER = grammar.words("i my we our")
+_POINTING = grammar.words("it that this these those they you he she")
 _REFERRING = grammar.words("it they he she which")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Assertion:
     terms: list[Term]
     words: list[str]
     is_negated: bool
     reports_change: bool
     is_event: bool
+    is_ongoing: bool  # "Is looking into".
     is_about_speaker: bool
-    is_doubtful: bool  # A question, a wish or a guess.
+    is_doubtful: bool  # A question, a wish, a guess, or a remark about nothing that it names.
 
     @property
     def subject(self) -> list[Term]:
@@ -44,11 +48,13 @@ def read_assertions(text: str) -> list[Assertion]:
             assertions.append(_assertion(group, subject, is_change or follows_change, sentence.endswith("?")))
         # "Timetable update." speaks for the next sentence.
         follows_change = is_change and len(tokens) <= 4
-    return [assertion for assertion in assertions if assertion.terms]
+    return [assertion for assertion in assertions if assertion.terms][:MOST_ASSERTIONS]
 
 
 def _reports_change(tokens: list[Token], words: list[str]) -> bool:
-    return relations.CHANGE.occur_in([*words, "^"]) or any(tells_change(tokens, at) for at in range(len(tokens)))
+    return relations.CHANGE.occur_in(words) or any(
+        tells_change(tokens, at) for at, token in enumerate(tokens) if token.word.can_be_verb
+    )
 
 
 def _by_subject(clauses: list[Clause]) -> Iterator[list[Clause]]:
@@ -68,16 +74,32 @@ def _by_subject(clauses: list[Clause]) -> Iterator[list[Clause]]:
         yield group
 
 
+def _is_remark(main: Clause, subject: list[Term], terms: list[Term]) -> bool:
+    """As in "that is great" and "lovely photo"."""
+    if any(term.is_quantity for term in terms):
+        return False
+    if main.verb is None:
+        return (len(terms) < 3 and not any(term.kind == NAME for term in terms[1:])) or relations.OPINION.occur_in(
+            main.words
+        )
+    is_pointing = main.first.lower in _POINTING and main.verb == 1 and not subject
+    return is_pointing or relations.OPINION.occur_in(main.words)
+
+
 def _assertion(clauses: list[Clause], subject: list[Term], is_change: bool, is_question: bool) -> Assertion:
     main = next((clause for clause in clauses if clause.verb is not None and not clause.is_condition), clauses[0])
     terms, is_negated = read_terms(clauses, main)
-    words = [*marked_words(clauses), "^"]
+    words = marked_words(clauses)
     return Assertion(
-        [*subject, *terms],
+        [*subject, *terms][:MOST_TERMS],
         words,
         is_negated,
         reports_change=is_change,
         is_event=is_past(main) and not is_change,
+        is_ongoing=is_ongoing(main) and not is_change,
         is_about_speaker=main.first.lower in _SPEAKER,
-        is_doubtful=is_question or relations.DOUBT.occur_in(words),
+        is_doubtful=is_question
+        or len(subject + terms) > MOST_TERMS
+        or _is_remark(main, subject, terms)
+        or relations.DOUBT.occur_in(words),
     )

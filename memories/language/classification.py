@@ -17,7 +17,7 @@ CHARACTERS_READ = 1000
 _QUOTED_TERM = re.compile(
     r"""\W*(?:\w+,? ){0,3}["“'‘][^"”\n]{1,40}["”'’],? (?:is|are|\w+s)\b|\W*["“][^"”\n]{1,40}["”]"""
 )
-_NOUN_PHRASE_OPENERS = grammar.DETERMINERS | grammar.PRONOUNS | grammar.QUESTION_WORDS
+_NOUN_PHRASE_OPENERS = grammar.DETERMINERS | (grammar.PRONOUNS - grammar.SUBJECT_PRONOUNS) | grammar.QUESTION_WORDS
 _EQUATION = re.compile(r"[^=\n`]{1,40} = ")
 _COMMAND = re.compile(r"`[^`\n]* [^`\n]*`| --?[a-z]|&&|->|→| > ")
 _NUMBERED_STEPS = re.compile(r"\b1[.)] .*\b2[.)] ", re.DOTALL)
@@ -114,7 +114,7 @@ def _definition_shape(text: str, tokens: list[Token], clauses: list[Clause]) -> 
         return 5
     score = 3.0 * bool(_QUOTED_TERM.match(text))
     if len(clauses) > 1 and len(clauses[0].tokens) <= 3 and ":" in clauses[1].first.before:
-        score += 3 * (clauses[1].first.lower in grammar.DETERMINERS)
+        score += 3 * (clauses[1].first.lower in _NOUN_PHRASE_OPENERS)
     return score + max((_equates_term(clause.tokens) for clause in clauses[:2]), default=0)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from memories.language.english import grammar
 from memories.language.tokens import END, Token, token_at
@@ -13,6 +14,8 @@ _OPENERS = (
     "there",
     "here",
 }
+_BEFORE_NO_BREAK = _OPENERS | grammar.BE
+_JOINING = grammar.words("and then but so because")
 _SUBORDINATING = grammar.SUBORDINATORS | grammar.QUESTION_WORDS
 _FINITE_AUXILIARIES = grammar.AUXILIARIES - {"be", "been", "being"}
 _BEFORE_NOUN = (grammar.DETERMINERS | grammar.PREPOSITIONS) - {"this", "that"}
@@ -20,7 +23,7 @@ _SURE_OBJECT_OPENERS = grammar.words("the every all each your any")
 _OBJECT_OPENERS = grammar.DETERMINERS | grammar.PRONOUNS | grammar.words("up out off down back away sure")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Clause:
     tokens: list[Token]  # From the first word that matters: "ok so please ask" starts at "ask".
     words: list[str]  # All of its words in lower case, after "^".
@@ -37,12 +40,26 @@ class Clause:
 
 
 def find_clauses(tokens: list[Token]) -> list[Clause]:
-    starts = [index for index in range(len(tokens)) if _opens_clause(tokens, index)]
-    return [_clause(tokens[start:end]) for start, end in zip(starts, [*starts[1:], len(tokens)], strict=False)]
+    starts = [
+        index
+        for index, token in enumerate(tokens)
+        if (token.before != " " or not index or token.lower in _JOINING) and _opens_clause(tokens, index)
+    ]
+    clauses: list[Clause] = []
+    has_subject = False
+    for start, end in pairwise([*starts, len(tokens)]):
+        first = tokens[start]
+        # In "webhooks retry for a day, then land in the queue", "land" gives no order.
+        clause = _clause(tokens[start:end], shares_subject=has_subject and first.lower in ("and", "then", "still"))
+        names_subject = bool(clause.verb) and not clause.is_condition and clause.first.lower != "you"
+        has_subject = names_subject or (has_subject and not first.opens_sentence and not clause.is_order)
+        clauses.append(clause)
+    return clauses
 
 
 def marked_words(clauses: list[Clause]) -> list[str]:
-    return [word for clause in clauses for word in clause.words]
+    """The words of `clauses` in lower case, with "^" at the edges of each."""
+    return [word for clause in clauses for word in clause.words] + ["^"]
 
 
 def finite_verb(tokens: list[Token]) -> int | None:
@@ -66,6 +83,27 @@ def is_past(clause: Clause) -> bool:
     return token.lower in ("was", "were", "had", "did") or (token.word.form == "ed" and not is_present_later)
 
 
+def is_ongoing(clause: Clause) -> bool:
+    """As in "is running" and "am still waiting"."""
+    if not clause.verb or clause.tokens[clause.verb].lower not in grammar.BE:
+        return False
+    return _after_auxiliary(clause.tokens, clause.verb).word.form == "ing"
+
+
+def is_perfect(clause: Clause) -> bool:
+    """As in "has made"."""
+    if not clause.verb or clause.tokens[clause.verb].lower not in ("has", "have"):
+        return False
+    following = _after_auxiliary(clause.tokens, clause.verb)
+    return following.word.form == "ed" or following.lower == "been"
+
+
+def _after_auxiliary(tokens: list[Token], verb: int) -> Token:
+    following = token_at(tokens, verb + 1)
+    is_adverb = following.lower in grammar.FILLER_ADVERBS or following.lower in grammar.NEGATIONS
+    return token_at(tokens, verb + 2) if is_adverb else following
+
+
 def _is_finite(tokens: list[Token], index: int) -> bool:
     previous, token, following = tokens[index - 1], tokens[index], token_at(tokens, index + 1)
     word = token.word
@@ -73,7 +111,11 @@ def _is_finite(tokens: list[Token], index: int) -> bool:
         return False
     if previous.lower in _BEFORE_NOUN:
         return False
-    if previous.lower in grammar.SUBJECT_PRONOUNS or previous.lower in grammar.FILLER_ADVERBS:
+    if (
+        previous.lower in grammar.SUBJECT_PRONOUNS
+        or previous.lower in grammar.FILLER_ADVERBS
+        or previous.lower == "never"
+    ):
         return True
     if following.lower in grammar.AUXILIARIES or following.lower == "of":
         return following.lower == "of" and word.is_mostly_verb
@@ -89,9 +131,9 @@ def _opens_clause(tokens: list[Token], index: int) -> bool:
     token = tokens[index]
     if token.opens_sentence or (token.before != " " and _PAUSE.search(token.before)):
         return True
-    if token.lower in ("and", "then", "but", "so") and tokens[index - 1].lower not in _OPENERS:
-        return token.lower != "and" or _is_clause_after_and(tokens, index)
-    return token.lower == "because"
+    if token.lower not in _JOINING or tokens[index - 1].lower in _BEFORE_NO_BREAK:
+        return False
+    return token.lower != "and" or _is_clause_after_and(tokens, index)
 
 
 def _is_clause_after_and(tokens: list[Token], index: int) -> bool:
@@ -102,11 +144,16 @@ def _is_clause_after_and(tokens: list[Token], index: int) -> bool:
     return bool(finite_verb(rest)) and finite_verb(tokens[max(0, index - 8) : index]) is not None
 
 
-def _clause(tokens: list[Token]) -> Clause:
+def _clause(tokens: list[Token], *, shares_subject: bool) -> Clause:
     start = next((index for index, token in enumerate(tokens) if token.lower not in _OPENERS), len(tokens))
-    words, tokens = ["^", *(token.lower for token in tokens)], tokens[start:]
+    words, tokens = ["^"] + [token.lower for token in tokens], tokens[start:]
     is_order = _is_order(tokens)
-    return Clause(tokens, words, is_order, 0 if is_order or opens_with_past(tokens) else finite_verb(tokens))
+    return Clause(
+        tokens,
+        words,
+        is_order and not shares_subject,
+        0 if is_order or opens_with_past(tokens) else finite_verb(tokens),
+    )
 
 
 def opens_with_past(tokens: list[Token]) -> bool:
@@ -148,4 +195,4 @@ def _is_bare_verb(token: Token) -> bool:
     word = token.word
     if "-" in token.lower:
         return token.lower.startswith(("re-", "double-", "cross-", "force-", "squash-", "cherry-"))
-    return word.can_be_verb and not word.form and not token.is_possessive
+    return word.can_be_verb and not word.form and not token.is_possessive and token.lower not in grammar.SELDOM_ORDERS

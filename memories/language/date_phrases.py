@@ -238,6 +238,17 @@ def _quarter_or_half(phrase: Phrase) -> list[Span]:
     return phrase.in_its_year(lambda year: months(year, (index - 1) * size + 1, size))
 
 
+@_form(
+    "0",
+    rf"(?:from|between|in|during) (?P<year>(?:19|20)\d\d)(?: ?[-–] ?| to | and )(?P<last>(?:19|20)\d\d){_NUMBER_ENDS}",
+)
+def _years(phrase: Phrase) -> list[Span]:
+    """Not beyond the near future, since limits too are raised "from 2000 to 2048"."""
+    last = int(phrase["last"])
+    is_likely = phrase.year < last <= phrase.today.year + 10 and not phrase.counts_something
+    return [months(phrase.year, 1, 12 * (last - phrase.year + 1))] if is_likely else []
+
+
 @_form("0", rf"(?P<year>(?:19|20)\d\d){_NUMBER_ENDS}")
 def _year(phrase: Phrase) -> list[Span]:
     is_announced = phrase.previous_word in calendar.YEAR_PREPOSITIONS or calendar.BEFORE_YEAR.search(phrase.before)
@@ -260,6 +271,11 @@ def _steps_away(phrase: Phrase, direction: int) -> list[Span]:
     else:
         ends = [calendar_unit(phrase.today, unit, direction * count) for count in counts]
     return [Span(min(ends).start, max(ends).end)]
+
+
+@_form(["ago"], r"half a year ago\b")
+def _half_a_year_ago(phrase: Phrase) -> list[Span]:
+    return [calendar_unit(phrase.today, "month", -6)]
 
 
 @_form(["ago", "back"], rf"{COUNT} {UNIT} (?:ago|back)\b")

@@ -3,11 +3,11 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 
 from memories.language import date_phrases
 from memories.language.date_phrases import COUNT, FORMS, UNIT, Form, Phrase, any_of
-from memories.language.day_spans import DAYS_IN, Span, calendar_unit, days, share, weekday_from
+from memories.language.day_spans import DAYS_IN, Span, calendar_unit, days, months, possible, share, weekday_from
 from memories.language.english.calendar_words import WEEKDAYS
 
 _TRIGGER = re.compile(r"[a-z]+|0")
@@ -135,13 +135,21 @@ def _join_ranges(mentions: list[_Mention]) -> list[_Mention]:
 
 
 def _range(first: _Mention, last: _Mention) -> Span | None:
-    joint, prefix = first.phrase.match.string[first.end : last.start], _prefix(first)
-    is_range = _RANGE_JOINT.fullmatch(joint) or (joint == " and " and prefix.endswith("between "))
-    if not is_range or len(first.readings) > 1 or len(last.readings) > 1:
+    joint = first.phrase.match.string[first.end : last.start]
+    is_range = _RANGE_JOINT.fullmatch(joint) or (joint == " and " and _prefix(first).endswith("between "))
+    if not (is_range or joint in (" and ", " or ")) or len(first.readings) > 1 or len(last.readings) > 1:
         return None
-    start, end = first.readings[0].start, last.readings[0].end
-    if first.phrase["month"] and not first.phrase["year"]:  # "From 3 May to 8 June 2021" writes the year once.
-        with suppress(ValueError):
-            year = (end - timedelta(1)).year
-            start = start.replace(year=year if start.replace(year=year) < end else year - 1)
-    return Span(start, end) if start < end else None
+    end = last.readings[0].end
+    if first.phrase["month"] and not first.phrase["year"] and (is_range or last.phrase["year"]):
+        first.readings = [_latest_before(first.readings[0], end)]  # "May and June 2021" writes the year once.
+    start = first.readings[0].start
+    return Span(start, end) if is_range and start < end else None
+
+
+def _latest_before(span: Span, end: date) -> Span:
+    def in_year(year: int) -> Span:
+        start = span.start.replace(year=year)
+        return months(year, start.month) if span == months(span.start.year, start.month) else days(start, span.length)
+
+    candidates = possible(in_year, range(max(2, end.year - 1), end.year + 1))
+    return max((candidate for candidate in candidates if candidate.start < end), default=span)

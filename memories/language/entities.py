@@ -1,11 +1,11 @@
 """Find the people, places, products and identifiers that a text names."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from memories.language.english import calendar_words, grammar, naming
 from memories.language.identifiers import is_identifier, is_noun_compound
+from memories.language.normal_forms import normalize
 from memories.language.tokens import Token, is_foreign, token_at, tokenize
 
 LONGEST_NAME = 200
@@ -30,7 +30,7 @@ def find_entities(text: str) -> list[str]:
 
 def entity_key(name: str) -> str:
     """What all spellings of one name share: "Checkout API's" and "checkout-api" both give "checkoutapi"."""
-    folded = unicodedata.normalize("NFKD", name.strip()).casefold().translate(_STROKED_LETTERS)
+    folded = normalize("NFKD", name.strip()).casefold().translate(_STROKED_LETTERS)
     # Between digits a separator counts: Go 1.22 is not Go 12.2.
     return _KEY_SEPARATOR.sub(lambda match: "" if match["droppable"] else ".", _KEY_NOISE.sub("", folded))
 
@@ -55,7 +55,7 @@ def find_names(tokens: list[Token]) -> Iterator[str]:
 
 def _proper_names(tokens: list[Token], start: int, end: int) -> Iterator[str]:
     words = tokens[start:end]
-    if len(words) > MOST_WORDS_IN_NAME:  # A Heading In Title Case.
+    if len(words) > MOST_WORDS_IN_NAME or words[0].lower in naming.WISHES:  # A Heading In Title Case, or a greeting.
         yield from (token.text for token in words if not token.word.is_ordinary and _is_capitalized(token))
         return
     name = _PLURAL_ACRONYM.sub(r"\1", " ".join(token.text for token in words))

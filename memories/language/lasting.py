@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from memories.language.clauses import Clause, find_clauses, marked_words
+from memories.language.clauses import Clause, find_clauses, is_ongoing, is_past, is_perfect, marked_words
 from memories.language.english import grammar
 from memories.language.english.lasting_cues import MACHINE_OUTPUT, PASSING, POINTING, STANDING
 from memories.language.entities import find_names
@@ -37,8 +37,9 @@ def _score(sentence: str) -> float:
     words = marked_words(clauses)
     standing = min(STANDING.weigh(words), 6)
     if _is_question(sentence, clauses[0]):
-        return standing - 1 if words[1:3] in (["can", "you"], ["could", "you"], ["can", "we"]) else 0
-    return standing + max(map(_generality, clauses)) + _substance(tokens) - PASSING.weigh(words)
+        is_request = clauses[0].first.lower in ("can", "could", "would") and words[2] in ("you", "we")
+        return standing + 0.5 if is_request else 0
+    return standing + max(map(_generality, clauses)) + _substance(clauses) - PASSING.weigh(words)
 
 
 def _is_question(sentence: str, first: Clause) -> bool:
@@ -52,19 +53,13 @@ def _generality(clause: Clause) -> float:
     """High for a clause in the simple present about something that it names."""
     if clause.is_order:
         return _generality_of_order(clause.tokens)
-    verb = clause.verb
-    if not verb:
+    if not clause.verb or is_past(clause) or is_perfect(clause):
         return 0
-    if clause.first.lower in POINTING and verb == 1:
+    if is_ongoing(clause) or (clause.first.lower in POINTING and clause.verb == 1):
         return -1
-    head, following = clause.tokens[verb], token_at(clause.tokens, verb + 1)
-    if following.lower in grammar.FILLER_ADVERBS or following.lower == "not":
-        following = token_at(clause.tokens, verb + 2)
-    if head.lower in grammar.BE and following.word.form == "ing":
-        return -1
-    if head.lower in ("was", "were", "did", "had") or head.word.form == "ed":
-        return 0
-    return 1 if clause.first.lower == "i" else 2
+    # "Closes at four" tells of a habit; "is closed" may be over in an hour.
+    is_habit = clause.tokens[clause.verb].lower not in grammar.AUXILIARIES
+    return (1 if clause.first.lower == "i" else 2) + 0.5 * is_habit
 
 
 def _generality_of_order(tokens: list[Token]) -> float:
@@ -76,8 +71,10 @@ def _generality_of_order(tokens: list[Token]) -> float:
     return 0.5 if any(token.lower in POINTING for token in tokens) else 3
 
 
-def _substance(tokens: list[Token]) -> float:
+def _substance(clauses: list[Clause]) -> float:
     """Names, figures and a few telling words make a sentence worth finding again."""
+    # A name that stands alone is only whom the speaker addresses.
+    tokens = [token for clause in clauses if len(clause.tokens) > 1 for token in clause.tokens]
     telling = sum(token.lower not in grammar.CLOSED_CLASS for token in tokens)
     has_figure = any(token.text[-1].isdigit() or token.text[0].isdigit() for token in tokens)
     specifics = min(2, has_figure + sum(1 for _ in find_names(tokens)))

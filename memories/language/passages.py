@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from memories.language.english.naming import ABBREVIATIONS
@@ -99,7 +100,7 @@ def _best_cut(text: str, earliest: int, latest: int) -> int:
             return found + len(mark)
     width = latest - earliest
     # A long word, such as an address, stays whole if it can.
-    for cut in (*range(latest, latest + 2 * width), *range(earliest, earliest - width, -1)):
+    for cut in chain(range(latest, latest + 2 * width), range(earliest, earliest - width, -1)):
         if text[cut].isspace():
             return cut
     return next((cut for cut in range(latest, earliest, -1) if unicodedata.category(text[cut])[0] != "M"), latest)

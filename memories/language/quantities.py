@@ -10,6 +10,13 @@ _NUMBER = re.compile(r"([$€£]?)(-?\d[\d,]{0,20}(?:\.\d{1,20})?)-?([a-z%]*)")
 _CLOCK = re.compile(r"(\d\d?)(?::(\d\d))?(am|pm)?")
 _VERSION = re.compile(r"v?(\d+(?:\.\d+)*)(?:\.x)?")
 _HALF_DAYS = {"am": "am", "a.m": "am", "pm": "pm", "p.m": "pm"}
+_QUANTITY_WORDS = grammar.words("a an every each noon midnight").union(
+    grammar.NUMBER_WORDS,
+    relations.FREQUENCIES,
+    relations.REPEATS,
+    calendar_words.MONTHS,
+    (day + ending for day in calendar_words.WEEKDAY_NAMES for ending in ("", "s")),
+)
 NUMBER = "number"
 
 
@@ -20,7 +27,10 @@ class Quantity(NamedTuple):
 
 
 def read_quantity(tokens: list[Token], index: int) -> Quantity | None:
-    token, following = tokens[index], token_at(tokens, index + 1)
+    token = tokens[index]
+    if token.lower.isalpha() and token.lower not in _QUANTITY_WORDS:
+        return None
+    following = token_at(tokens, index + 1)
     if token.lower[0].isdigit() and (clock := _clock(tokens, index)):
         return clock
     if number := _NUMBER.fullmatch(token.lower):

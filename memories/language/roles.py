@@ -11,7 +11,7 @@ from memories.language.entities import entity_key
 from memories.language.quantities import NUMBER, read_quantity
 from memories.language.tokens import Token, token_at
 
-SUBJECT, VERB, OBJECT = "subject", "verb", "object"
+SUBJECT, VERB, OBJECT, PURPOSE = "subject", "verb", "object", "purpose"
 WORD, NAME = "word", "name"
 
 _NO_TERMS = grammar.CLOSED_CLASS | naming.TITLES | relations.EMPTY_WORDS | {"&"}
@@ -28,7 +28,7 @@ class Term:
     kind: str  # WORD, NAME or a kind of quantity.
     lemma: str
     is_quantity: bool = False
-    role: str = OBJECT  # Or SUBJECT, VERB, or the preposition that governs it.
+    role: str = OBJECT  # Or SUBJECT, VERB, PURPOSE, or the preposition that governs it.
     head: str = ""  # The key of the term that it describes or counts: "timeout" for the "read" of "read timeout".
     is_possessor: bool = False
     is_excluded: bool = False  # Named as what does not hold: "instead of Jira", "moved from Leeds", "not npm".
@@ -52,6 +52,8 @@ def tells_change(tokens: list[Token], index: int) -> bool:
     if token.word.lemma not in _TELLING_CHANGE:
         return False
     previous = token_at(tokens, index - 1).lower
+    if token_at(tokens, index + 1).lower in ("me", "us", "you"):  # "It moved me".
+        return False
     if token.word.form == "ed" or token.lower in ("cut", "quit"):
         if not index:  # "Deprecated fields stay for a year".
             return opens_with_past(tokens[:6]) or token.lower == "cut"
@@ -95,6 +97,8 @@ class _Reader:
         token, following = tokens[index], token_at(tokens, index + 1)
         if self.role == SUBJECT and token.lower in _LABELS and _is_label_number(following):
             return Term(entity_key(token.lower + following.lower), NAME, token.lower), 2
+        if self._is_heading(tokens, index):
+            return Term(entity_key(token.lower + following.lower), NAME, token.lower, role=SUBJECT), 2
         if quantity := read_quantity(tokens, index):
             key = quantity.value if quantity.kind == NUMBER else f"{quantity.kind} {quantity.value}"
             return Term(key, quantity.kind, token.lower, is_quantity=True), quantity.width
@@ -113,10 +117,20 @@ class _Reader:
         is_verb = is_verb and (token.word.form in ("ed", "ing") or token_at(tokens, index - 1).lower not in grammar.BE)
         return Term(key_of(lemma), WORD, lemma, role=VERB if is_verb else OBJECT), 1
 
+    def _is_heading(self, tokens: list[Token], index: int) -> bool:
+        """As in "Note 12 about gardening" and "Step 3: ...", where the number tells which and not how many."""
+        if self.clause.verb or not token_at(tokens, index + 1).text.isdigit():
+            return False
+        if tokens[index].lower == "number":
+            return True
+        if index or "n" not in tokens[0].word.parts:
+            return False
+        return tokens[2].lower in grammar.PREPOSITIONS if len(tokens) > 2 else not self.is_main
+
     def _add(self, term: Term) -> None:
         if self.role == VERB:
             self.role = OBJECT
-        if term.role != VERB:
+        if term.role == OBJECT:
             term.role = self.role
         if term.lemma in relations.NEGATIVE_MEANINGS:
             self.is_negated ^= self.is_main
@@ -142,9 +156,19 @@ class _Reader:
         else:
             self.is_excluding = _excludes(tokens, index, self.is_excluding)
         if token.lower in _GOVERNING and self.role != SUBJECT:
-            self.role = token.lower
+            self.role = PURPOSE if _opens_infinitive(tokens, index) else token.lower
         elif self.role == VERB and (token.lower in grammar.ARTICLES or token.word.can_be_verb):
             self.role = OBJECT
+
+
+def _opens_infinitive(tokens: list[Token], index: int) -> bool:
+    verb = token_at(tokens, index + 1)
+    return (
+        tokens[index].lower == "to"
+        and verb.word.is_mostly_verb
+        and verb.text == verb.word.lemma
+        and token_at(tokens, index + 2).follows_space
+    )
 
 
 def _is_label_number(token: Token) -> bool:

@@ -2,13 +2,13 @@
 
 import hashlib
 import re
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from memories.language.english import grammar
 from memories.language.english.lexicon import look_up
+from memories.language.normal_forms import normalize
 from memories.language.passages import Passage, find_passages, trim
 
 LONGEST_STATEMENT = 600
@@ -47,7 +47,7 @@ def split_statements(text: str) -> list[Statement]:
 
 def fingerprint(text: str) -> int:
     """A signed 64-bit number that is the same for a note and its repeats."""
-    plain = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).translate(_PLAIN_QUOTES).strip()
+    plain = normalize("NFC", _INVISIBLE.sub("", text)).translate(_PLAIN_QUOTES).strip()
     words = (plain[:-1] if plain.endswith((".", "。")) else plain).split()
     is_shouted = plain.isupper()
     folded = (

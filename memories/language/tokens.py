@@ -1,13 +1,12 @@
 """Cut text into words, keeping identifiers, paths and addresses whole."""
 
 import re
-import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memories.language.english.grammar import CONTRACTIONS, LONGEST_WORD
+from memories.language.english.grammar import CONTRACTIONS
 from memories.language.english.lexicon import Word, look_up
 from memories.language.english.naming import ABBREVIATIONS
+from memories.language.normal_forms import normalize
 
 UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _LETTER = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f\u0900-\u0963])"
@@ -18,7 +17,7 @@ _TOKEN = re.compile(
     | [{UNSPACED}]+ | &""",
     re.VERBOSE,
 )
-_SENTENCE_BREAK = re.compile(r"[.!?:\n\r。！？…•|\"“—–>\u2600-\u27bf\U0001f300-\U0001faff]|\s-\s")
+_SENTENCE_BREAK = re.compile(r"[.!?:\n\r。！？…•|—–>\u2600-\u27bf\U0001f300-\U0001faff]|\s-\s|, [\"“]")
 _SENTENCE = re.compile(
     r"(?:[^.!?\n]|[.!?](?=[\w/])|(?<=\b[DM]r)\.|(?<=\b(?:Ms|St|vs))\.|(?<=\.\w)\.(?= [a-z]))++[.!?]*"
 )
@@ -45,13 +44,13 @@ END = Token("", "", look_up(""), ".", opens_sentence=True)
 
 def tokenize(text: str) -> list[Token]:
     """The words of `text`, with contractions spelled out and the possessive ending made a flag."""
-    text = text if text.isascii() else unicodedata.normalize("NFC", text).translate(_PLAIN)
+    text = text if text.isascii() else normalize("NFC", text).translate(_PLAIN)
     tokens: list[Token] = []
     position = 0
     for match in _TOKEN.finditer(text):
         before, position = text[position : match.start()], match.end()
         opens = not tokens or (before != " " and _breaks_sentence(tokens[-1], before))
-        tokens.extend(_tokens(match[0], before, opens))
+        _append(tokens, match[0], before, opens)
     return tokens
 
 
@@ -78,13 +77,12 @@ def _breaks_sentence(previous: Token, before: str) -> bool:
     return bool(_SENTENCE_BREAK.search(before))
 
 
-def _tokens(text: str, before: str, opens: bool) -> Iterator[Token]:
+def _append(tokens: list[Token], text: str, before: str, opens: bool) -> None:
     lower = text.lower()
     if lower in CONTRACTIONS:
         first, second = CONTRACTIONS[lower].split()
-        yield Token(first, first, look_up(first), before, opens)
-        yield Token(second, second, look_up(second), " ")
-    elif lower.endswith("'s") and len(lower) <= LONGEST_WORD:
-        yield Token(text[:-2], lower[:-2], look_up(lower[:-2]), before, opens, is_possessive=True)
+        tokens += Token(first, first, look_up(first), before, opens), Token(second, second, look_up(second), " ")
+    elif lower.endswith("'s"):
+        tokens.append(Token(text[:-2], lower[:-2], look_up(lower[:-2]), before, opens, is_possessive=True))
     else:
-        yield Token(text, lower, look_up(lower), before, opens)
+        tokens.append(Token(text, lower, look_up(lower), before, opens))

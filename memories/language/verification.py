@@ -3,7 +3,7 @@
 from typing import Literal
 
 from memories.language.alignment import Alignment, align
-from memories.language.assertions import CHARACTERS_READ, Assertion, read_assertions
+from memories.language.assertions import CHARACTERS_READ, MOST_ASSERTIONS, Assertion, read_assertions
 from memories.language.contradiction import is_repeated, judge
 from memories.language.english import relations
 from memories.language.roles import SUBJECT
@@ -14,10 +14,12 @@ Verdict = Literal["supported", "contradicted", "unknown"]
 def judge_claim(claim: str, statement: str) -> Verdict:
     """Supported if the statement says every part of the claim, contradicted if it goes against any."""
     evidence = [part for part in read_assertions(statement) if not part.is_doubtful]
-    verdicts = {_judge_part(part, evidence) for part in read_assertions(claim.rstrip("? "))}
+    parts = read_assertions(claim.rstrip().rstrip("?"))
+    verdicts = {"unknown" if part.is_doubtful else _judge_part(part, evidence) for part in parts}
     if "contradicted" in verdicts:
         return "contradicted"
-    return "supported" if verdicts == {"supported"} and len(claim) <= CHARACTERS_READ else "unknown"
+    is_read_whole = len(claim) <= CHARACTERS_READ and len(parts) < MOST_ASSERTIONS
+    return "supported" if verdicts == {"supported"} and is_read_whole else "unknown"
 
 
 def _judge_part(claim: Assertion, evidence: list[Assertion]) -> Verdict:

@@ -66,4 +66,4 @@ DAY_PREPOSITIONS = words("on by due until till since from before after dated")
 MONTH_PREPOSITIONS = words("in of since during until till before after through between early mid late around")
 YEAR_PREPOSITIONS = words("in since during until till before after throughout circa year early mid late")
 # Words that come before a year only in these phrases: "a limit of 2000" has none.
-BEFORE_YEAR = re.compile(r"\b(?:(?:end|start|beginning|middle|half|week|day|month|as|class) of|between \d{4} and) $")
+BEFORE_YEAR = re.compile(r"\b(?:(?:end|start|beginning|middle|half|week|day|month|as|class) of) $")

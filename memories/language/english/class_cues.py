@@ -59,23 +59,25 @@ PROHIBITION = Cues({
         not (allowed|permitted|acceptable|ok|okay|tolerated),
         (forbidden|prohibited|banned|disallowed|barred|outlawed|unacceptable|discouraged|verboten|taboo|off-limits|no-go),
         off limits, (no|any) circumstances, on no account, hands off, (at|no) most, (no|not) more than, not exceed,
-        (you|we) can not, (we|i) never, we do not,
-        (nobody|nothing|none) (should|may|must|can|is to|gets|goes|touches), no one (should|may|must|can),
-        out of (bounds|the question), (is|are) a no-no, off the table, can not be, (i|we) (hate|dislike),
-        (hates|dislikes), not (stand|want), (may|can|must|should) only, never, be no, no place,
-        no longer (use|accept|allow|support), (is|are) (blocked|rejected|deprecated|frozen|read-only|untouchable),
-        not (supposed|meant) to, (best|better) (not|avoided), (be|is|are) avoided, (prefer|rather) not,
-        rather you did not, (off|against) (policy|the rules), not an option, (bad|terrible) idea,
-        (do|does) not belong, let us (not|avoid|stop), frowned (on|upon), stays (out|off), is a mistake,
+        can not, (hard|firm|definite) no, ^ zero, (no|zero) tolerance, (is|are) (out|illegal|unsafe) ^,
+        (we|i) never, we do not, (nobody|nothing|none) (should|may|must|can|is to|gets|goes|touches),
+        no one (should|may|must|can), out of (bounds|the question), (is|are) a no-no, off the table,
+        (i|we) (hate|dislike), (hates|dislikes), not (stand|want), (may|can|must|should) only, never, be no,
+        no place, no longer (use|accept|allow|support),
+        (is|are) (blocked|rejected|deprecated|frozen|read-only|untouchable), not (supposed|meant) to,
+        (best|better) (not|avoided), (be|is|are) avoided, (prefer|rather) not, rather you did not,
+        (off|against) (policy|the rules), not an option, (bad|terrible) idea, (do|does) not belong,
+        let us (not|avoid|stop), frowned (on|upon), stays (out|off), is a mistake,
         (must|should) (avoid|stay out|stay away|stay under|stay below), (capped|limited|restricted) (at|to)""",
 })  # fmt: skip
 
 # In an order, these make it one not to do something.
 FORBIDDING_ORDER = Cues({
     1: """^ (never|avoid|stop|refrain|quit|cease|skip|omit|exclude|resist|ban|forbid|refuse|limit|cap|restrict|ditch),
-        ^ do not, ^ try (not|to avoid|never), ^ (be careful|take care|make sure|remember|be sure) (not|never),
-        ^ (go easy|cut down|back off|do without), (make sure|ensure) (no|nothing|nobody),
-        ^ (stay|keep|steer) (away|clear|out|off), ^ hold off, ^ (leave|cut) out, ^ lay off""",
+        ^ do not, ^ (disallow|prohibit|prevent), ^ try (not|to avoid|never),
+        ^ (be careful|take care|make sure|remember|be sure) (not|never), ^ (go easy|cut down|back off|do without),
+        (make sure|ensure) (no|nothing|nobody), ^ (stay|keep|steer) (away|clear|out|off), ^ hold off,
+        ^ (leave|cut) out, ^ lay off""",
 })  # fmt: skip
 
 # A negative that asks for something: "don't forget to".

@@ -18,6 +18,7 @@ NEVER_NAMES = (
 # Names in spite of being listed above, when they act like one: "Will owns billing", "April's laptop".
 ALSO_FIRST_NAMES = words("will may april june august jan")
 PLACE_PREFIXES = words("new north south east west saint lake mount fort port cape united")
+WISHES = words("happy merry good best kind warm")
 NAME_JOINERS = words("of de da del della di du van von der den la le bin al &")
 # Only with its number is one of these a name: "room 101".
 NUMBERED = words("""

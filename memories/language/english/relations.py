@@ -62,7 +62,7 @@ CHANGE = Cues({
     1: """now, no longer, anymore, any more ^, instead, these days, nowadays, as of, (from|since) today, used to,
         after all, going forward, (took|taken|takes|taking) over, (up|down) (to|from), went from,
         effective (from|immediately|today), ^ (update|correction|actually|previously|formerly), update ^,
-        from (next|this), starting (next|this|today|in|on), (a|the|our|my) new,
+        from (next|this), starting (next|this|today|in|on), (have a|has a|got a|the|our|my) new,
         since (last|yesterday|january|february|march|april|may|june|july|august|september|october),
         since (november|december), turned (on|off)""",
 })  # fmt: skip
@@ -73,6 +73,10 @@ DOUBT = Cues({
     1: """(might|maybe|perhaps|possibly|probably|whether|could|would),
         (considering|proposed|proposal|rumour|rumor|wish), thinking (of|about),
         (plan|plans|planning|hope|hopes|hoping|wants|want) to, not sure, ^ suppose""",
+})  # fmt: skip
+OPINION = Cues({
+    1: """(incredible|great|awesome|amazing|cool|nice|lovely|wonderful|fantastic|gorgeous|fun),
+        (glad|proud|excited|grateful|thankful), (sounds|looks) (like|good), (is|am|are|was|were) (so|such)""",
 })  # fmt: skip
 EXCLUDING_PAIRS = {("instead", "of"), ("rather", "than"), ("used", "to"), ("away", "from")}
 MOVING_HOME = Cues({1: "(moved|relocated|moving) to"})
@@ -94,6 +98,8 @@ ONE_OF_MANY = Cues({
         (good|bad) at, (member|part|fan|afraid) of, (talks|talk|ships|ship|travels|sells) to""",
 })  # fmt: skip
 # ...and only one of these.
+COLOURS = words("red orange yellow green blue purple pink brown black white grey gray silver gold")
+USING = words("use uses")
 ONE_OBJECT = words("prefer drive cost weigh mean equal target return point")
 ATTRIBUTES = words("""
     colour name default favourite status state level mode format language type size address title role theme region
@@ -101,7 +107,7 @@ ATTRIBUTES = words("""
 """)
 ONE_HOLDER = Cues({
     1: """(owns|leads|heads|manages|maintains|runs|chairs), is (the|our|my), is now (the|our|my),
-        (took|takes|taken) over, in charge""",
+        (took|takes|taken) over, in charge, is (ceo|cto|cfo|coo|president|chair|head|lead|captain)""",
 })  # fmt: skip
 ONE_WAY = Cues({
     1: "(prefer|prefers), (reports|report) to, (manages|owns|precedes|follows), than, (before|after)",

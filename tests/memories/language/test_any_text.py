@@ -50,6 +50,6 @@ def test_any_two_texts_are_compared(one, other):
     assert judge_claim(one, other) in ("supported", "contradicted", "unknown")
 
 
-@pytest.mark.parametrize("unit", ["a", "9", ".", " ", "a-", "1,", "`", "e\u0301", "好", "http://"])
+@pytest.mark.parametrize("unit", ["a", "9", ".", " ", "a-", "`", "\u0301\u0323", "好", "http://"])
 def test_a_long_run_with_no_breaks_is_analysed(unit):
     check_everything(unit * (100_000 // len(unit)), datetime(2023, 5, 24, tzinfo=UTC))

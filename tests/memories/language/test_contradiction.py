@@ -1,6 +1,6 @@
 import pytest
 
-from memories.language.contradiction import compare
+from memories.language.contradiction import compare, compare_each
 
 
 @pytest.mark.parametrize(
@@ -9,6 +9,8 @@ from memories.language.contradiction import compare
         ("I work at Acme", "I now work at Birch"),
         ("I work at Acme", "I work at Birch"),
         ("I love tea", "I hate tea"),
+        ("We use MySQL", "We switched to PostgreSQL"),
+        ("The car is red", "The car is blue"),
         ("The database port is 5432.", "the database port is 6543"),
         ("Dana owns the Nordic accounts.", "Felix owns the Nordic accounts."),
         ("Dogs are allowed in the office.", "Dogs are forbidden in the office."),
@@ -31,6 +33,11 @@ def test_another_value_for_the_same_thing_conflicts(old, new):
         ("Staging listens on 5432", "Production listens on 6543"),
         ("The timeout is 30 s for uploads", "The timeout is 5 s for searches"),
         ("I love tea", "I love hiking"),
+        ("Note 1 about gardening", "Note 2 about gardening"),
+        ("Step 12: the box holds 4 pens", "Step 13: the box holds 7 pens"),
+        ("I work at Acme", "Ben works at Birch"),
+        ("My dentist is Dr. Rao", "Ben's dentist is Dr. Lind"),
+        ("Parking costs 2 euros before noon", "Parking costs 4 euros after noon"),
         ("I love tea", "I hate coffee"),
         ("Kai speaks German", "Kai also speaks Polish"),
         ("The trial lasts 14 days", "The trial lasts two weeks"),
@@ -43,6 +50,10 @@ def test_another_value_for_the_same_thing_conflicts(old, new):
 )
 def test_facts_that_can_both_hold_are_compatible(old, new):
     assert compare(old, new) == "compatible"
+
+
+def test_each_older_statement_gets_its_own_verdict():
+    assert compare_each(["I love tea", "I love hiking"], "I hate tea") == ["conflict", "compatible"]
 
 
 def test_a_relation_that_may_take_many_objects_is_unsure():

@@ -41,6 +41,8 @@ def test_one_day_in_many_spellings(text):
         ("the Friday before 8 May 2023", "2023-05-05 2023-05-05"),
         ("the week before 8 May 2023", "2023-05-01 2023-05-07"),
         ("25/12/2022", "2022-12-25 2022-12-25"),
+        ("from 2019 to 2021", "2019-01-01 2021-12-31"),
+        ("half a year ago", "2022-11-01 2022-11-30"),
         ("yesterday", "2023-05-23 2023-05-23"),
         ("last night", "2023-05-23 2023-05-23"),
         ("the day before yesterday", "2023-05-22 2023-05-22"),
@@ -60,6 +62,10 @@ def test_one_day_in_many_spellings(text):
 )
 def test_a_phrase_gives_its_days(text, days):
     assert first_and_last_days(text) == [days]
+
+
+def test_a_year_written_once_serves_both_months():
+    assert first_and_last_days("in May and June 2021") == ["2021-05-01 2021-05-31", "2021-06-01 2021-06-30"]
 
 
 def test_an_ambiguous_date_gives_both_readings():

@@ -37,7 +37,7 @@ def test_names_are_found_once_and_in_order(text, names):
 @pytest.mark.parametrize(
     "text",
     [
-        "Hey! Thanks, see you on Monday. Good morning.",
+        "Hey! Thanks, see you on Monday. Good morning, Happy Birthday!",
         "Always run the tests. Deploys happen in March. Remember that.",
         "Coffee makes me jittery. Lunch is at noon. See attached.",
         "A well-known, long-term, read-only follow-up for my co-worker and/or mother-in-law.",
