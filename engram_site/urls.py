@@ -1,8 +1,10 @@
 from csp.constants import SELF, UNSAFE_INLINE
 from csp.decorators import csp_update
 from django.urls import URLPattern, include, path
+from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
+from engram_site import admin
 from engram_site.explorer import errors
 from engram_site.explorer.parts import parts
 from engram_site.health import healthz
@@ -14,6 +16,8 @@ urlpatterns = [
     path("api/v1/", include("engram_site.api.urls")),
     path("api/docs", _api_docs, name="api-docs"),
     path("healthz", healthz, name="healthz"),
+    path("admin", RedirectView.as_view(pattern_name="admin:index"), name="admin-start"),
+    path("admin/", admin.site.urls),
     *parts(URLPattern),
 ]
 

@@ -3,10 +3,12 @@
 {% icon "share" %}                          a symbol of static/vendor/tabler-icons/icons.svg
 {% form "url-name" id %}…{% endform %}      posts through htmx; options confirm=, target=, css=, upload=
 {% field "name" "Label" %}                  options value=, type=, help=, placeholder=, choices=, rows=, required=
-{% button "Label" "url-name" id %}          a one-click change; options confirm=, icon=, css=, about=
+{% button "Label" "url-name" id %}          a one-click change; options confirm=, icon=, css=, about=, name= and value=
 {% opener "Label" "url-name" id %}          opens a dialog; options icon=, css=, key=, about=, and any query parameter
 {% memory_card memory %}                    inside <ul class="rows">; options selectable=, linked=
 {% empty_state "icon" "Heading" %}…{% endempty_state %}
+{% tab "Label" "url-name" %}                inside <nav class="tabs">
+{% menu about %}…{% endmenu %}              a row's further buttons
 {% pager page %}   {% when time %}   {% avatar name %}   {% secret token %}
 {{ memory.type|say:"type" }}   {{ count|memories }}   {{ names|listed }}   {{ "type"|choices }}
 """
@@ -68,6 +70,8 @@ def button(context: Context, label: str, url_name: str, *ids: object, **options:
 @register.simple_tag(takes_context=True)
 def opener(context: Context, label: str, url_name: str, *ids: object, **query: Any) -> SafeString:
     options = {name: query.pop(name, "") for name in ("icon", "css", "key", "about")}
+    if "context_id" in query:  # Django keeps the name `context` for a tag's first argument.
+        query["context"] = query.pop("context_id")
     return _part(context, "opener", label=label, url=reverse(url_name, args=ids, query=query), **options)
 
 
@@ -89,6 +93,16 @@ def pager(context: Context, page: object) -> SafeString:
 @register.simple_tag(takes_context=True)
 def secret(context: Context, value: str, label: str = "Token") -> SafeString:
     return _part(context, "secret", value=value, label=label)
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: Context, label: str, url_name: str) -> SafeString:
+    return _part(context, "tab", label=label, url=reverse(url_name))
+
+
+@register.simple_block_tag(takes_context=True)  # type: ignore[attr-defined,untyped-decorator,unused-ignore]
+def menu(context: Context, content: str, about: str) -> SafeString:
+    return _part(context, "menu", content=content, about=about)
 
 
 @register.simple_tag

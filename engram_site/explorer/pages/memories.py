@@ -45,7 +45,7 @@ def _search(visit: Visit, query: str) -> dict[str, Any]:
     # Recall has no filter for these two, so they are applied to a longer list of its hits.
     exposure, borrowed = visit.data.get("exposure"), visit.data.get("borrowed")
     limit = _HITS_TO_FILTER if exposure or borrowed else _HITS_SHOWN
-    recalled = visit.submit("recall", query=query, explain=True, limit=limit)
+    recalled = visit.submit("recall", query=query, explain=True, browsing=True, limit=limit)
     hits = [hit for hit in recalled.results if _passes(hit, exposure, borrowed)]
     return {"confidence": recalled.confidence, "memories": hits[:_HITS_SHOWN]}
 

@@ -1,0 +1,101 @@
+"""The owner's view: what is shared, with whom and why, and who read it."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.urls import path
+
+from actions.showing import Memory
+from engram_site.api.requests.common import MAX_LIMIT
+from engram_site.explorer import words
+from engram_site.explorer.parts import Nav
+from engram_site.explorer.visit import Visit, change, page
+
+_QUOTED_PER_READ = 3
+
+
+@page
+def given(visit: Visit) -> HttpResponse:
+    grants = visit.submit("list_grants", received=False)
+    memories = _own_memories(visit, (grant.memory for grant in grants.results))
+    return visit.render("sharing/given.html", page=grants, rows=[(g, memories.get(g.memory)) for g in grants.results])
+
+
+@page
+def received(visit: Visit) -> HttpResponse:
+    return visit.render("sharing/received.html", page=visit.submit("list_grants", received=True))
+
+
+@change
+def revoke(visit: Visit, id: str) -> HttpResponse:
+    visit.call("revoke", id)
+    return visit.done("Access has ended.")
+
+
+@page
+def handoffs(visit: Visit) -> HttpResponse:
+    return visit.render("sharing/handoffs.html", page=visit.submit("list_handoffs"))
+
+
+@page
+def tasks(visit: Visit) -> HttpResponse:
+    return visit.render("sharing/tasks.html", page=visit.submit("list_tasks"))
+
+
+@change
+def close_task(visit: Visit, id: str) -> HttpResponse:
+    visit.call("close_task", id)
+    return visit.done("The task is closed, and its agent has no access left.")
+
+
+@page
+def reads(visit: Visit) -> HttpResponse:
+    log = visit.submit("list_reads")
+    quoted = [read.memories[:_QUOTED_PER_READ] for read in log.results]
+    memories = _own_memories(visit, (memory for ids in quoted for memory in ids))
+    rows = [(read, [memories[m] for m in ids if m in memories]) for read, ids in zip(log.results, quoted, strict=True)]
+    return visit.render("sharing/reads.html", page=log, rows=rows)
+
+
+@page
+def transfers(visit: Visit) -> HttpResponse:
+    return visit.render("sharing/transfers.html", page=visit.submit("list_transfers"))
+
+
+@change
+def accept_transfer(visit: Visit, id: str) -> HttpResponse:
+    taken = visit.submit("accept_transfer", id)
+    return visit.done(f"“{taken.project}” is yours now, with {words.memories(taken.memories)}.")
+
+
+@change
+def cancel_transfer(visit: Visit, id: str) -> HttpResponse:
+    visit.call("cancel_transfer", id)
+    return visit.done("The offer has ended. Nothing moved.")
+
+
+def _own_memories(visit: Visit, ids: Iterable[UUID | None]) -> dict[UUID, Memory]:
+    visit.look_everywhere()
+    wanted = [str(memory) for memory in set(ids) if memory]
+    found = visit.call("list_memories", ids=wanted, borrowed=False, limit=MAX_LIMIT).results if wanted else []
+    return {memory.id: memory for memory in found}
+
+
+def _offers_waiting(visit: Visit) -> int:
+    return sum(offer.to == visit.actor.name for offer in visit.call("list_transfers").results)
+
+
+PARTS = [
+    path("sharing", given, name="sharing"),
+    path("sharing/with-me", received, name="shared-with-me"),
+    path("sharing/grants/<id>/revoke", revoke, name="revoke"),
+    path("sharing/handoffs", handoffs, name="handoffs"),
+    path("sharing/tasks", tasks, name="tasks"),
+    path("sharing/tasks/<id>/close", close_task, name="task-close"),
+    path("sharing/reads", reads, name="reads"),
+    path("sharing/transfers", transfers, name="transfers"),
+    path("sharing/transfers/<id>/accept", accept_transfer, name="transfer-accept"),
+    path("sharing/transfers/<id>/cancel", cancel_transfer, name="transfer-cancel"),
+    Nav("Sharing", "sharing", icon="share", order=45, group="organize", key="s", count=_offers_waiting),
+]

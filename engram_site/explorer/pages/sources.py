@@ -1,0 +1,80 @@
+"""The exact words that memories were made from."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.urls import path, reverse
+
+from accounts.errors import NotFound
+from actions.showing import Memory, Provenance
+from actions.sources import Verbatim
+from engram_site.explorer import words
+from engram_site.explorer.parts import Nav, Panel
+from engram_site.explorer.visit import Visit, change, page
+
+_MESSAGES_PER_PAGE = 100
+_CHARACTERS_AROUND = 200
+
+
+@page
+def sources(visit: Visit) -> HttpResponse:
+    listing = visit.submit("list_sources")
+    busy = any(source.status == "pending" for source in listing.results)
+    return visit.render("sources/list.html#sources", page=listing, busy=busy)
+
+
+@page
+def show(visit: Visit, id: str) -> HttpResponse:
+    verbatim = visit.call("read_source", id)
+    transcript = Paginator(verbatim.messages, _MESSAGES_PER_PAGE).get_page(visit.data.get("page"))
+    return visit.render(
+        "sources/page.html", source=visit.call("get_source", id), verbatim=verbatim, transcript=transcript
+    )
+
+
+@change
+def retry(visit: Visit, id: str) -> HttpResponse:
+    visit.call("retry_source", id)
+    return visit.done("Engram is trying again.")
+
+
+@change
+def delete(visit: Visit, id: str) -> HttpResponse:
+    erased = visit.call("delete_source", id).erased
+    return visit.done(f"Deleted the source and {words.memories(erased)}.", reverse("sources"))
+
+
+def _origin(visit: Visit, memory: Memory) -> dict[str, Any] | None:
+    if memory.provenance is None:
+        return None
+    try:
+        verbatim = visit.call("read_source", memory.provenance.source)
+    except NotFound:
+        return None
+    return {"provenance": memory.provenance, "intent": verbatim.intent, **_passage(verbatim, memory.provenance)}
+
+
+def _passage(verbatim: Verbatim, told: Provenance) -> dict[str, str]:
+    """The words that a memory was made from, with a little of what surrounds them."""
+    text = verbatim.text or next((message.text for message in verbatim.messages if message.id in told.refs), "")
+    first, last = max(0, told.start - _CHARACTERS_AROUND), told.end + _CHARACTERS_AROUND
+    return {
+        "before": ("…" if first else "") + text[first : told.start],
+        "passage": text[told.start : told.end],
+        "after": text[told.end : last] + ("…" if last < len(text) else ""),
+    }
+
+
+def _failures(visit: Visit) -> int:
+    return len(visit.call("list_sources", status="failed").results)
+
+
+PARTS = [
+    path("sources", sources, name="sources"),
+    path("sources/<uuid:id>", show, name="source"),
+    path("sources/<uuid:id>/retry", retry, name="source-retry"),
+    path("sources/<uuid:id>/delete", delete, name="source-delete"),
+    Nav("Sources", "sources", icon="file-text", order=55, group="organize", count=_failures),
+    Panel("sources/panel.html", order=20, load=_origin),
+]
