@@ -25,7 +25,9 @@ def keep_candidates(actor: Actor, recap: Recap, chosen: Sequence[tuple[Item, Cho
         memories = derived.get(source.id, [])
         item.made = [memory.serial for memory in memories]
         # An edit, or a merge with what the recipient already had, may hold words that the sender never saw.
-        if source.text == item.text and all(memory.created_at >= source.created_at for memory in memories):
+        if source.text.split() == item.text.split() and all(
+            memory.created_at >= source.created_at for memory in memories
+        ):
             _let_sender_keep_reading(actor, recap, memories)
 
 

@@ -24,6 +24,7 @@ MESSAGES_PER_STEP = 500
 # Every message of a transcript stays recallable, so its recap need only offer what a person would read through.
 MOST_DRAFTED = 30
 _SECTIONS = {"constraint": "Rules and preferences", "directive": "Rules and preferences", "episodic": "Events"}
+_WEIGHTY = ("Decisions", "Rules and preferences")
 _DECIDED = re.compile(r"\b(?:decid\w+|agreed|going with|chose|settled on|let's)\b", re.IGNORECASE)
 
 
@@ -54,7 +55,7 @@ def draft(owner: Actor, place: Place) -> list[Item]:
     if messages:
         progress.reflected = messages[-1].serial
         progress.save()
-    weightiest = sorted(items[::-1], key=lambda item: item.section not in ("Decisions", "Rules and preferences"))
+    weightiest = sorted(items, key=lambda item: (item.section in _WEIGHTY, item.about), reverse=True)
     chosen = [item for item in weightiest[:MOST_DRAFTED] if not _already_known(owner, item.text)]
     return sorted(chosen, key=lambda item: (item.section, item.about))
 
