@@ -25,6 +25,7 @@ from recall.pool import FOUND, Pool
 from recall.question import understand
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
+OWNER = UUID(int=0)
 
 
 class RememberingEmbedder:
@@ -59,7 +60,7 @@ class Kept:
     speaker: str = ""
     position: int | None = None
     context_id: UUID | None = None
-    owner_id: UUID = UUID(int=0)
+    owner_id: UUID = OWNER
 
     @property
     def entities(self) -> list[str]:

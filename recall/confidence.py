@@ -49,9 +49,10 @@ def confidence_of(match: Match, chance: float) -> Confidence:
     held = [match.holds[code[0]].any() or _holds_parts(match, code[1:]) for code in match.question.codes]
     if held and not any(held):
         return "weak" if chance >= WEAK_FROM and _matches_beside_codes(match) else "none"
-    if any(held) or chance >= STRONG_FROM:
+    is_quoted = (match.holds | match.spoken_by).all(axis=0).any()  # one memory holds every term
+    if any(held) or is_quoted or chance >= STRONG_FROM:
         return "strong"
-    return "weak" if chance >= WEAK_FROM or _is_quoted(match) else "none"
+    return "weak" if chance >= WEAK_FROM or match.holds_identifier.any() else "none"
 
 
 def _holds_parts(match: Match, parts: list[int]) -> bool:
@@ -67,11 +68,6 @@ def _matches_beside_codes(match: Match) -> bool:
         if place not in in_codes and term not in _SAID_OF_ANY_CODE
     ]
     return bool(match.holds[others].sum(axis=0).max() >= TERMS_BESIDE_CODE)
-
-
-def _is_quoted(match: Match) -> bool:
-    """Whether one memory holds every term, or the question holds an identifier that is stored."""
-    return bool((match.holds | match.spoken_by).all(axis=0).any() or match.holds_identifier.any())
 
 
 def _foreign_share(text: str) -> float:

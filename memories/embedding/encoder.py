@@ -80,7 +80,7 @@ class Encoder:
 
 
 def closest_words(asked: NDArray[np.uint64], told: NDArray[np.uint64], starts: NDArray[np.intp]) -> Floats:
-    """Late interaction: for each asked word and each text (its words begin at `starts`), the best share of equal bits."""
+    """Late interaction: the best share of equal bits, for each asked word and each text. Texts begin at `starts`."""
     distances = np.zeros((len(asked), len(told)), np.uint8)
     for asked_part, told_part in zip(asked.T, np.ascontiguousarray(told.T), strict=True):
         distances += np.bitwise_count(asked_part[:, np.newaxis] ^ told_part)

@@ -1,5 +1,6 @@
-"""Sentences that show how a model spreads its similarities. The two of a pair mean the same; the pairs are unrelated."""
+"""Sentences that show how a model spreads its similarities."""
 
+# Each question with its answer. The pairs have nothing to do with each other.
 PARAPHRASES = (
     ("When does the bakery open?", "The bread shop lets customers in from seven each morning."),
     ("How do I reset the router?", "Hold the button on the modem for ten seconds to restart it."),

@@ -15,6 +15,7 @@ from memories.index.versions import Version, live_versions
 LARGE_OWNER = 4000  # memories
 LEAST_TO_FOLD = 64  # fewer are as quickly scanned
 ROWS_PER_STEP = 128
+WIDEST_IN_GRAPH = 4000  # pgvector's limit; wider vectors are always scanned
 GRAPH_OPTIONS = "m = 16, ef_construction = 100"
 
 
@@ -27,7 +28,9 @@ def fold_step(organization_id: int) -> int:
     """Fold some of what is waiting, in a transaction of its own, and return how many vectors that was."""
     with tenant(organization_id):
         waiting = [(version, owner) for version in live_versions() for owner in _owners_waiting(version)]
-        for version, owner in waiting[:1]:
+        for version, owner in waiting:
+            if version.encoder.dimensions > WIDEST_IN_GRAPH:
+                continue
             if not version.has_graph:
                 _create_graph(version)
             return _fold(version, owner)

@@ -15,10 +15,10 @@ STOP_WORDS = frozenset(
     some such t than that the their theirs them themselves then there these they this those through to too under until
     up ve very was wasn we were weren what when where which while who whom whose why will with would wouldn you your
     yours yourself yourselves
-    aber auch auf aus bei das dass dem den der des ein eine einem einen einer fur ich im ist nicht oder sich sie sind
-    und vom von wann warum welche wenn wer werden wie wir wird wo zu zum zur
-    au aux avec ce cette dans de du elle en est et il je la le les nous pas quand que quel quelle qui sont sur un une
-    vous como con cual cuando del donde el es esta las los para pero por se una y
+    aber auch auf bei das dass dem der ein eine einem einen einer ich im nicht oder sich sie sind und vom wann warum
+    welche wenn wer werden wie wir wird wo zu zum zur
+    avec cette dans de du elle en et il je le les nous pas quand que quel quelle qui sont sur une vous
+    como cual cuando donde el esta las los para pero por una
     в где для же за и из или к как какие когда ли мы на не но о он она от по с то у что это я""".split()  # noqa: SIM905
 )
 # The stemmer cannot know that these are forms of one word.
