@@ -28,7 +28,7 @@ def sweep_contexts() -> None:
             due = set(waiting.values_list("context", flat=True).distinct())
             due |= set(Context.objects.filter(closed_at__isnull=False, wrapped_up=False).values_list("id", flat=True))
         for context_id in due:
-            go_through_context.delay(organization_id, str(context_id))
+            go_through_context.apply([organization_id, str(context_id)])  # Logs a failure and goes on.
 
 
 @shared_task

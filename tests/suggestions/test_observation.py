@@ -65,8 +65,7 @@ def test_closing_consolidates_what_lasts_and_drops_the_rest(ana):
     assert (memory["text"], memory["provenance"]["channel"], memory["exposure"]) == (LASTING, "observe", "context")
 
 
-def test_the_sweep_consolidates_an_open_context_once_it_has_settled(ana, monkeypatch):
-    monkeypatch.setattr(go_through_context, "delay", go_through_context)
+def test_the_sweep_consolidates_an_open_context_once_it_has_settled(ana):
     observe(ana, LASTING)
     sweep_contexts()
     assert ana.reads() == set()

@@ -77,5 +77,6 @@ CASES = [
     Case("GET /inbox/reflect", open_to=PEOPLE),
     Case("POST /inbox/reflect", lambda s: {"context": s.context, "recap": s.note()}),
     Case("TASK suggestions.tasks.go_through_context", closed),
+    Case("TASK suggestions.tasks.sweep_contexts", lambda s: closed(s) and {}),
     Case("TASK suggestions.tasks.archive_nominations", stale),
 ]
