@@ -73,7 +73,7 @@ def print_costs(data: dict[str, list[Row]]) -> None:
         (compare, pairs),
         (judge_claim, pairs),
     ]
-    for function, calls in jobs:
+    for function, calls in (job for job in jobs if job[1]):
         started = time.process_time()
         for arguments in calls:
             function(*arguments)

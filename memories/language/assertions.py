@@ -83,7 +83,9 @@ def _is_remark(main: Clause, subject: list[Term], terms: list[Term]) -> bool:
             main.words
         )
     is_pointing = main.first.lower in _POINTING and main.verb == 1 and not subject
-    return is_pointing or relations.OPINION.occur_in(main.words)
+    return (is_pointing and not relations.RULE_FOR_ANYONE.occur_in(main.words)) or relations.OPINION.occur_in(
+        main.words
+    )
 
 
 def _assertion(clauses: list[Clause], subject: list[Term], is_change: bool, is_question: bool) -> Assertion:

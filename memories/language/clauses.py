@@ -172,7 +172,12 @@ def _is_order(tokens: list[Token]) -> bool:
         return _is_bare_verb(second) and _is_order(tokens[1:])
     if first.word.parts == "n" and not first.word.form and not first.word.is_name:  # "Version every endpoint".
         return second.lower in _SURE_OBJECT_OPENERS and finite_verb(tokens[:8]) is None
-    if not _is_bare_verb(first) or second.lower in grammar.AUXILIARIES or second.lower == "of":
+    if (
+        not _is_bare_verb(first)
+        or second.lower in grammar.AUXILIARIES
+        or second.lower == "of"
+        or _is_numbered_subject(tokens)
+    ):
         return False
     if second.lower in _OBJECT_OPENERS or "`" in second.before:
         return True
@@ -191,8 +196,15 @@ def _is_order(tokens: list[Token]) -> bool:
     return first.word.is_mostly_verb and (is_object or found.word.form == "ed" or not found.word.is_mostly_verb)
 
 
+def _is_numbered_subject(tokens: list[Token]) -> bool:
+    """As in "Release 4.1 shipped", but not "Add 2 replicas"."""
+    if not token_at(tokens, 1).text[:1].isdigit() or "n" not in tokens[0].word.parts:
+        return False
+    return finite_verb(tokens[:4]) == 2 and not tokens[2].word.is_mostly_noun
+
+
 def _is_bare_verb(token: Token) -> bool:
     word = token.word
     if "-" in token.lower:
-        return token.lower.startswith(("re-", "double-", "cross-", "force-", "squash-", "cherry-"))
+        return token.lower.startswith(grammar.VERB_PREFIXES)
     return word.can_be_verb and not word.form and not token.is_possessive and token.lower not in grammar.SELDOM_ORDERS

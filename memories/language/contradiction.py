@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from memories.language.alignment import HALF, MOST, SOME, Alignment, Place, align
 from memories.language.assertions import Assertion, read_assertions
 from memories.language.english import relations
-from memories.language.roles import SUBJECT, WORD
+from memories.language.roles import NAME, SUBJECT, VERB, WORD
 from memories.language.subjects import has_other_subject, is_handover
 from memories.language.values import Verdict, judge_change, judge_restatement, judge_without_topic
 
@@ -40,7 +40,7 @@ def judge(pair: Alignment) -> Verdict:
         return "compatible"
     if not pair.topic:
         return judge_without_topic(pair)
-    if is_handover(pair):
+    if is_handover(pair) or _ends_what_was_used(pair):
         return "conflict"
     if has_other_subject(pair) or (old.is_event and new.is_event and old.is_negated == new.is_negated):
         return "compatible"
@@ -48,8 +48,7 @@ def judge(pair: Alignment) -> Verdict:
         return verdict
     if old.is_negated != new.is_negated:
         return _judge_negation(pair)
-    is_history = old.is_event and not pair.differs_in(Place.QUANTITY) and pair.overlap < MOST
-    if is_history or relations.ADDITION.occur_in(new.words):
+    if _is_history(pair) or relations.ADDITION.occur_in(new.words):
         return "compatible"
     if pair.is_turned and not new.reports_change:
         return "compatible" if pair.only_old else "conflict"
@@ -68,6 +67,21 @@ def _compare(olds: list[Assertion], news: list[Assertion]) -> Verdict:
 
 def _says_same(one: Assertion, other: Assertion) -> bool:
     return one.words == other.words and [term.key for term in one.terms] == [term.key for term in other.terms]
+
+
+def _is_history(pair: Alignment) -> bool:
+    """What happened stays true, unless the newer one tells the same event again."""
+    is_other_deed = any(term.role == VERB for term in pair.only_old) and len(pair.topic) < 2
+    return pair.old.is_event and (is_other_deed or (pair.overlap < MOST and not pair.differs_in(Place.QUANTITY)))
+
+
+def _ends_what_was_used(pair: Alignment) -> bool:
+    """ "Jenkins was retired" and "swapped Jenkins for Drone" go against whatever rested on Jenkins."""
+    ended = [old for old, new in pair.shared if new.is_excluded and not old.is_excluded and old.kind == NAME]
+    if not ended or pair.old.is_negated or pair.old.is_event or any(term.is_excluded for term in pair.only_new):
+        return False
+    is_end_for_all = all(term.is_excluded for term in pair.new.subject) and len(pair.only_new) <= 1
+    return is_end_for_all and pair.new.reports_change and any(term.role != SUBJECT for term in ended)
 
 
 def _judge_exclusion(pair: Alignment) -> Verdict | None:

@@ -65,10 +65,14 @@ def _generality(clause: Clause) -> float:
 def _generality_of_order(tokens: list[Token]) -> float:
     """An order not to do something stands, unless it points at the work in hand; others are mostly for now."""
     first, second = tokens[0], token_at(tokens, 1)
-    is_ban = first.lower == "avoid" or second.lower == "not" or (first.lower == "stop" and second.word.form == "ing")
+    is_ban = (
+        first.lower == "avoid"
+        or second.lower == "not"
+        or (first.lower in ("stop", "quit") and second.word.form == "ing")
+    )
     if not is_ban:
         return -0.5
-    return 0.5 if any(token.lower in POINTING for token in tokens) else 3
+    return 0.5 if token_at(tokens, 3 if second.lower == "not" else 2).lower in POINTING else 3
 
 
 def _substance(clauses: list[Clause]) -> float:
@@ -78,4 +82,4 @@ def _substance(clauses: list[Clause]) -> float:
     telling = sum(token.lower not in grammar.CLOSED_CLASS for token in tokens)
     has_figure = any(token.text[-1].isdigit() or token.text[0].isdigit() for token in tokens)
     specifics = min(2, has_figure + sum(1 for _ in find_names(tokens)))
-    return (-2, -2, -0.5, 0, 0.5, 0.5, 1)[min(telling, 6)] + (0, 1, 1.25)[specifics]
+    return (-2, -2, -1, 0, 0.5, 0.5, 1)[min(telling, 6)] + (0, 1, 1.25)[specifics]

@@ -8,6 +8,7 @@ import Stemmer
 from memories.language.clauses import Clause, opens_with_past
 from memories.language.english import grammar, naming, relations
 from memories.language.entities import entity_key
+from memories.language.identifiers import is_identifier, is_noun_compound
 from memories.language.quantities import NUMBER, read_quantity
 from memories.language.tokens import Token, token_at
 
@@ -19,7 +20,7 @@ _GOVERNING = grammar.PREPOSITIONS | grammar.SUBORDINATORS
 _TELLING_CHANGE = relations.CHANGE_VERBS | relations.ENDING_VERBS
 _BEFORE_NO_CHANGE = grammar.DETERMINERS | grammar.words("is are be get gets")
 _DENYING = grammar.NEGATIONS | {"avoid", "without"}
-_LABELS = naming.NUMBERED | grammar.words("version plan tier level group zone site subnet option type")
+_LABELS = naming.NUMBERED | grammar.words("version release plan tier level group zone site subnet option type")
 
 
 @dataclass(slots=True, eq=False)
@@ -49,15 +50,15 @@ def read_terms(clauses: list[Clause], main: Clause) -> tuple[list[Term], bool]:
 def tells_change(tokens: list[Token], index: int) -> bool:
     """ "Keys were replaced" tells of a change; "keys are replaced yearly" of a routine."""
     token = tokens[index]
-    if token.word.lemma not in _TELLING_CHANGE:
+    if token.word.lemma not in _TELLING_CHANGE and token.lower != "gone":
         return False
     previous = token_at(tokens, index - 1).lower
     if token_at(tokens, index + 1).lower in ("me", "us", "you"):  # "It moved me".
         return False
-    if token.word.form == "ed" or token.lower in ("cut", "quit"):
+    if token.word.form == "ed" or token.lower in ("cut", "quit", "shut"):
         if not index:  # "Deprecated fields stay for a year".
             return opens_with_past(tokens[:6]) or token.lower == "cut"
-        return previous not in _BEFORE_NO_CHANGE or (previous in grammar.BE and token.lower in ("gone", "deprecated"))
+        return previous not in _BEFORE_NO_CHANGE or (previous in grammar.BE and token.lower in relations.ENDED_STATES)
     return token.word.form == "ing" and previous in grammar.BE
 
 
@@ -92,6 +93,13 @@ class _Reader:
             else:
                 self._pass(tokens, index)
             index += width
+        if relations.OUT_OF_USE.occur_in([*self.clause.words, "^"]):
+            self.terms, self.is_negated = [term for term in self.terms if term.role == SUBJECT], False
+            self._exclude_all()
+
+    def _exclude_all(self) -> None:
+        for term in self.terms:
+            term.is_excluded = True
 
     def _term(self, tokens: list[Token], index: int) -> tuple[Term | None, int]:
         token, following = tokens[index], token_at(tokens, index + 1)
@@ -111,7 +119,8 @@ class _Reader:
         if _is_name(token):
             return Term(key_of(token.word.lemma), NAME, token.lower), 1
         is_verb = self.role == VERB and token.word.can_be_verb
-        if tells_change(tokens, index) or (is_verb and token.word.lemma in relations.LIGHT_VERBS):
+        is_light = token.word.lemma in relations.LIGHT_VERBS or token.lower in relations.LIGHT_PARTICIPLES
+        if tells_change(tokens, index) or (is_verb and is_light):
             return None, 1
         lemma = token.lower if token.lower in relations.MEANINGS else token.word.lemma
         is_verb = is_verb and (token.word.form in ("ed", "ing") or token_at(tokens, index - 1).lower not in grammar.BE)
@@ -151,8 +160,7 @@ class _Reader:
             else:
                 self.is_excluding = True
         elif _is_ending(tokens, index) and _ends_its_subject(tokens, index):
-            for term in self.terms:
-                term.is_excluded = True
+            self._exclude_all()
         else:
             self.is_excluding = _excludes(tokens, index, self.is_excluding)
         if token.lower in _GOVERNING and self.role != SUBJECT:
@@ -178,7 +186,8 @@ def _is_label_number(token: Token) -> bool:
 def _is_name(token: Token) -> bool:
     word = token.word
     if not word.is_ordinary:
-        return token.lower not in relations.MEANINGS
+        is_compound = "-" in token.text and token.text.islower() and not is_identifier(token.text)
+        return token.lower not in relations.MEANINGS and (not is_compound or is_noun_compound(token.text))
     return token.text != token.lower and (not token.opens_sentence or (word.is_name and not word.is_common))
 
 
@@ -193,7 +202,8 @@ def _switch_state(tokens: list[Token], index: int) -> str:
 
 
 def _is_ending(tokens: list[Token], index: int) -> bool:
-    return tokens[index].word.lemma in relations.ENDING_VERBS and tells_change(tokens, index)
+    token = tokens[index]
+    return (token.word.lemma in relations.ENDING_VERBS or token.lower == "gone") and tells_change(tokens, index)
 
 
 def _ends_its_subject(tokens: list[Token], index: int) -> bool:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from memories.language.alignment import HALF, MOST, SOME, Alignment, Place
 from memories.language.assertions import Assertion
-from memories.language.english import relations
+from memories.language.english import grammar, relations
 from memories.language.roles import NAME, OBJECT, SUBJECT, VERB, Term, key_of
 
 Verdict = Literal["conflict", "unsure", "compatible"]
@@ -26,7 +26,8 @@ def judge_change(pair: Alignment) -> Verdict:
     if values := pair.at(Place.VALUE):
         is_added = "now" in pair.new.words and _is_many_valued(pair.new, values[0][1])
         is_loose = len(pair.topic) < 2 and (pair.differs_in(Place.VERB) or overlap < HALF)
-        return "unsure" if is_added or is_loose or _loses_quantity(pair) else "conflict"
+        are_names = any(old.kind == new.kind == NAME for old, new in values) and len(pair.topic) >= 2
+        return "unsure" if is_added or is_loose or (_loses_quantity(pair) and not are_names) else "conflict"
     if _loses_quantity(pair) or relations.HAVING.occur_in(pair.new.words):
         return "compatible" if len(pair.topic) < 2 else "unsure"
     return "conflict" if len(pair.topic) >= 2 and overlap >= HALF else "unsure"
@@ -81,8 +82,13 @@ def _is_one_measure(pair: Alignment) -> bool:
         or (term.head in pair.topic and term.role == SUBJECT and term.lemma not in relations.MEANINGS)
         for term in (*old_rest, *new_rest)
     )
+    # In "blocks port 23" the number names one of many ports.
+    is_one_of_many = any(
+        _is_many_valued(pair.old, old) and any(term.head == old.key for term in pair.old.terms)
+        for old, _ in pair.at(Place.QUANTITY)
+    )
     is_timetable = {old.kind for old, _ in pair.at(Place.QUANTITY)} > {"weekday"}
-    return not (narrows or is_timetable or (old_rest and new_rest and pair.overlap < MOST))
+    return not (narrows or is_one_of_many or is_timetable or (old_rest and new_rest and pair.overlap < MOST))
 
 
 def _judge_other_value(pair: Alignment, rivals: list[tuple[Term, Term]]) -> Verdict:
@@ -97,7 +103,7 @@ def _judge_other_value(pair: Alignment, rivals: list[tuple[Term, Term]]) -> Verd
     rest = old_rest + new_rest
     if (old_rest and new_rest) or len(rest) > 2 or any(term.role == VERB or term.is_quantity for term in rest):
         return "unsure" if pair.overlap >= MOST else "compatible"
-    return "conflict" if _is_single_valued(pair.old, old, new) else "unsure"
+    return "conflict" if _is_single_valued(pair, old, new) else "unsure"
 
 
 def _is_same_role(old: Term, new: Term) -> bool:
@@ -111,21 +117,28 @@ def _is_many_valued(assertion: Assertion, value: Term) -> bool:
         return False
     if assertion.is_ongoing:
         return True
-    if value.role == OBJECT and relations.HAVING.occur_in(assertion.words):
+    is_make = value.kind == NAME and assertion.words[1] in grammar.POSSESSIVES  # "My laptop is a ThinkPad".
+    if value.role == OBJECT and relations.HAVING.occur_in(assertion.words) and not is_make:
         return True
     return relations.ONE_OF_MANY.occur_in(assertion.words) or any(
         term.role == VERB and term.lemma in relations.MANY_OBJECTS and value.role == OBJECT for term in assertion.terms
     )
 
 
-def _is_single_valued(assertion: Assertion, old: Term, new: Term) -> bool:
+def _is_single_valued(pair: Alignment, old: Term, new: Term) -> bool:
     """Most verbs take many objects at once; a thing has one place, maker or means."""
-    if old.role != OBJECT or "only" in assertion.words:
-        return new.role != OBJECT
+    assertion = pair.old
+    if "only" in assertion.words:
+        return True
     verbs = [term.lemma for term in assertion.terms if term.role == VERB]
+    if old.role != OBJECT:
+        # "Appears on signup" leaves room for other occasions; "is kept in the shed" and "lives in Leeds" do not.
+        is_state = not verbs or verbs[0] in relations.ONE_PLACE or not grammar.BE.isdisjoint(assertion.words)
+        return new.role != OBJECT and (is_state or (NAME in (old.kind, new.kind) and old.role != "to"))
     if verbs:
         return verbs[0] in relations.ONE_OBJECT
     # "The pool is heated" and "the pool is indoors" can both hold; "the colour is green" names its attribute.
     is_attribute = any(term.key in _ATTRIBUTES for term in assertion.subject)
     is_attribute |= {old.lemma, new.lemma} <= relations.COLOURS
-    return old.kind == new.kind == NAME or is_attribute or not relations.USING.isdisjoint(assertion.words)
+    is_means = all(not relations.USING.isdisjoint(side.words) for side in (pair.old, pair.new))
+    return old.kind == new.kind == NAME or is_attribute or is_means

@@ -101,6 +101,7 @@ NUMBER_WORDS = {
 
 # Past forms of one word that are far more often another.
 SELDOM_PAST = words("rent ground wound bit rose bore dove feed bed shed")
+VERB_PREFIXES = ("re-", "double-", "cross-", "force-", "squash-", "cherry-")
 SELDOM_ORDERS = words("last well people hope wish love like sound cool total home man")
 SELDOM_NOUNS = words("keep let use make give take put try tell show write get say leave treat send answer read")
 NEWER_NOUNS = words("""

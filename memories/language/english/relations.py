@@ -46,25 +46,30 @@ EMPTY_WORDS = words("""
 """)
 
 # Verbs that add next to nothing to the words around them.
-LIGHT_VERBS = words("use go get run happen take make set do come put sit stay give occur become handle say let turn")
+LIGHT_VERBS = words("use go get run happen take make set do come put sit stay give occur become say let turn")
+LIGHT_PARTICIPLES = words("handled served")
 # Verbs that report a change and leave it to other words to say of what.
 CHANGE_VERBS = words("""
     move switch change migrate replace rename raise lower increase decrease reduce cut bump extend shorten upgrade
     downgrade update postpone reschedule relocate shift swap double halve triple tighten loosen relax revise convert
-    supersede transfer reassign rewrite port push scale bring grow shrink rise hand drop lengthen widen
+    supersede transfer reassign rewrite port push scale bring grow shrink rise hand drop lengthen widen slip delay
+    defer rebuild rebrand renumber redirect consolidate promote demote trim boost
 """)
 # What follows one of these is over; so is what comes before it, if nothing follows.
 ENDING_VERBS = words("""
     stop quit drop abandon retire remove deprecate cancel discontinue decommission ditch scrap sunset replace
-    supersede leave sell lift swap gone delete end
+    supersede leave sell lift archive kill shut disband revoke withdraw terminate resign uninstall swap delete end
 """)
+ENDED_STATES = words("gone deprecated archived retired discontinued cancelled canceled decommissioned")
 CHANGE = Cues({
     1: """now, no longer, anymore, any more ^, instead, these days, nowadays, as of, (from|since) today, used to,
-        after all, going forward, (took|taken|takes|taking) over, (up|down) (to|from), went from,
+        after all, going forward, (took|taken|takes|taking) over, (up|down) from, down to,
+        (went|gone|goes|going) (up|down), (put|turned) (the|it|up|down), went from,
         effective (from|immediately|today), ^ (update|correction|actually|previously|formerly), update ^,
         from (next|this), starting (next|this|today|in|on), (have a|has a|got a|the|our|my) new,
         since (last|yesterday|january|february|march|april|may|june|july|august|september|october),
-        since (november|december), turned (on|off)""",
+        since (november|december), (since|after) the (rewrite|redesign|migration|move|upgrade|switch|merger|reorg),
+        is gone, turned (on|off)""",
 })  # fmt: skip
 ADDITION = Cues({
     1: "also, as well, in addition, additionally, another, (added|adds), alongside, a second, too ^",
@@ -74,11 +79,24 @@ DOUBT = Cues({
         (considering|proposed|proposal|rumour|rumor|wish), thinking (of|about),
         (plan|plans|planning|hope|hopes|hoping|wants|want) to, not sure, ^ suppose""",
 })  # fmt: skip
+OUT_OF_USE = Cues({
+    1: "(is|are|was|were|been) (switched off|turned off|shut down|dead|history|no more|obsolete) ^",
+})  # fmt: skip
+RULE_FOR_ANYONE = Cues({1: "you (need|must|have to|can|should|do not|no longer|now)"})
 OPINION = Cues({
     1: """(incredible|great|awesome|amazing|cool|nice|lovely|wonderful|fantastic|gorgeous|fun),
         (glad|proud|excited|grateful|thankful), (sounds|looks) (like|good), (is|am|are|was|were) (so|such)""",
 })  # fmt: skip
-EXCLUDING_PAIRS = {("instead", "of"), ("rather", "than"), ("used", "to"), ("away", "from")}
+EXCLUDING_PAIRS = {
+    ("gone", "off"),
+    ("went", "off"),
+    ("gave", "up"),
+    ("given", "up"),
+    ("instead", "of"),
+    ("rather", "than"),
+    ("used", "to"),
+    ("away", "from"),
+}
 MOVING_HOME = Cues({1: "(moved|relocated|moving) to"})
 
 # A thing can have many of these at once...
@@ -88,7 +106,7 @@ HAVING = Cues({
 MANY_OBJECTS = words("""
     like love enjoy hate dislike own lead manage maintain speak know play support accept allow require need visit
     buy read watch eat drink contain provide send log emit expose cover teach study want learn write publish consume
-    track check attend collect export import call serve
+    track check attend collect export import call serve block treat handle validate print show
 """)
 ONE_OF_MANY = Cues({
     1: """(can|may),
@@ -100,6 +118,7 @@ ONE_OF_MANY = Cues({
 # ...and only one of these.
 COLOURS = words("red orange yellow green blue purple pink brown black white grey gray silver gold")
 USING = words("use uses")
+ONE_PLACE = words("live reside work meet start begin open close report listen point study sleep park bank")
 ONE_OBJECT = words("prefer drive cost weigh mean equal target return point")
 ATTRIBUTES = words("""
     colour name default favourite status state level mode format language type size address title role theme region

@@ -9,6 +9,8 @@ from memories.language.contradiction import compare, compare_each
         ("I work at Acme", "I now work at Birch"),
         ("I work at Acme", "I work at Birch"),
         ("I love tea", "I hate tea"),
+        ("The minutes are kept in Evernote", "Evernote was shut down"),
+        ("The gym requires a booking", "You don't need a booking for the gym anymore"),
         ("We use MySQL", "We switched to PostgreSQL"),
         ("The car is red", "The car is blue"),
         ("The database port is 5432.", "the database port is 6543"),
