@@ -13,7 +13,6 @@ from accounts.actor import DEFAULT_ABILITIES, Ability, Actor
 from accounts.audit import audit
 from accounts.errors import Conflict, Forbidden, Invalid, found
 from accounts.models import User
-from accounts.sql import fetch
 from accounts.users import agents_under, create_user, named
 from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
 from actions.memories import list_memories
@@ -23,6 +22,7 @@ from actions.showing import Memory
 from actions.sources import Erased
 from memories.erasure import erase_where
 from sharing import endings
+from sharing.locks import hold_users
 from sharing.places import working
 
 
@@ -59,7 +59,7 @@ def new_agent(actor: Actor, name: str) -> User:
         raise Invalid(f"Agents nest at most {settings.ENGRAM_AGENT_DEPTH} deep.", code="too_deep")
     lineage = [*actor.lineage, actor.user_id]
     # Holding its elders keeps one of them from being removed without this agent.
-    fetch("SELECT FROM accounts_user WHERE id = ANY(%s) FOR KEY SHARE", [lineage])
+    hold_users(lineage)
     agent = create_user(name, lineage=lineage)
     audit(actor, "agent.created", agent.id)
     return agent

@@ -25,7 +25,7 @@ from sharing import models
 from sharing.endings import close_context
 from sharing.grants import Terms
 from sharing.loans import share
-from sharing.places import in_binding, working_anywhere, writing_place
+from sharing.places import hold_open, in_binding, working_anywhere, writing_place
 from suggestions.filing import candidate, send
 
 _SUB_AGENT_ABILITIES = {Ability.RECALL, Ability.WRITE}
@@ -61,7 +61,7 @@ def delegate_task(
     place = Place(writing_place(replace(actor, default_context=None), project).project or lender.place.project)
     if not actor.binding.holds(place):
         actor.require_unbound()
-    lent = find_memories(lender, memories, lock=True)
+    hold_open(place)
     expires_at = timezone.now() + timedelta(seconds=ttl_seconds or settings.ENGRAM_TASK_SECONDS)
     expires_at = min(expires_at, actor.expires_at or expires_at)
 
@@ -71,7 +71,7 @@ def delegate_task(
     context = Context.objects.create(owner_id=actor.user_id, project_id=place.project, name=label)
     # The whole organization can list an agent's name, so it says nothing of the task.
     agent = new_agent(actor, f"task-{suffix}")
-    for memory in lent:
+    for memory in find_memories(lender, memories, lock=True):
         made = share(actor, agent, memory, Terms(context.place, expires_at, reason=name), started_in=lender.place)
         audit(actor, "grant.made", made.id, to=agent.id, grain=made.grain, target=memory.id)
     _, secret = tokens.issue(

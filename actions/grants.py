@@ -16,8 +16,9 @@ from actions.finding import find_memories
 from actions.handoffs import end_handoff
 from actions.naming import place_names, user_names
 from memories.models import Memory
-from sharing.grants import Target, Terms, end_grants, give, made_by, unexpired
+from sharing.grants import Target, Terms, end_grants, give, made_by, no_later_than_its_task, unexpired
 from sharing.loans import share
+from sharing.locks import hold_users
 from sharing.models import GRANT_MODELS, AnyGrant, ContextGrant, MemoryGrant, ProjectGrant
 from sharing.places import find_context, find_project, hold_open, working_anywhere
 
@@ -66,12 +67,16 @@ def grant(
     reason: str = "",
 ) -> Granted:
     """Let each named user recall one memory, or your memories in a context or project that are exposed to it."""
-    terms = Terms(_pin(actor, pin_project, pin_context), expires_at, may_delegate, reason)
+    pin = _pin(actor, pin_project, pin_context)
+    terms = Terms(pin, no_later_than_its_task(pin.context, expires_at), may_delegate, reason)
+    grantees = {user.id: user for user in map(find_user, to)}
+    if memory:
+        hold_users([actor.user_id, *grantees])
     # An agent that lends for a context works there, so what is pinned there is within its reach.
     lender = replace(actor, default_context=str(terms.pin.context)) if terms.pin.context else actor
     target = find_target(lender if memory else actor, memory=memory, context=context, project=project)
     grants = []
-    for grantee in {user.id: user for user in map(find_user, to)}.values():
+    for grantee in grantees.values():
         made = (
             share(actor, grantee, target, terms) if isinstance(target, Memory) else give(actor, grantee, target, terms)
         )

@@ -12,12 +12,13 @@ from accounts.errors import Invalid, found
 from accounts.ids import require_id
 from accounts.users import find_user
 from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
-from actions.finding import find_own_memories
+from actions.finding import find_memories, find_own_memories
 from actions.naming import place_names, user_names
 from sharing import models
-from sharing.grants import Terms, check_terms, hold_present
+from sharing.grants import Terms, check_terms, no_later_than_its_task, on_memory_in_binding
 from sharing.handoffs import end_handoffs, fill
-from sharing.places import in_binding, working, working_anywhere, writing_place
+from sharing.locks import hold_places, hold_users
+from sharing.places import working, working_anywhere, writing_place
 
 
 class HandOff(Reply):
@@ -46,15 +47,20 @@ def hand_off(
         raise Invalid("Name some memories, or write some notes.", field="memories")
     recipient = find_user(to)
     check_terms(actor, recipient, Terms())
-    hold_present(recipient)
+    context_id = writing_place(actor, context=context).context if context else None
+    sender, owner = working(actor, context=context), working_anywhere(actor)
+    # The snapshots will lie where their originals do.
+    hold_places([sender.place, *(memory.place for memory in find_memories(owner, memories))])
+    hold_users([actor.user_id, recipient.id])
+    originals = find_own_memories(owner, memories)
+    expires_at = timezone.now() + timedelta(seconds=ttl_seconds or settings.ENGRAM_HANDOFF_SECONDS)
     handoff = models.HandOff.objects.create(
         sender_id=actor.user_id,
         recipient=recipient,
-        context_id=writing_place(actor, context=context).context if context else None,
-        expires_at=timezone.now() + timedelta(seconds=ttl_seconds or settings.ENGRAM_HANDOFF_SECONDS),
+        context_id=context_id,
+        expires_at=no_later_than_its_task(context_id, expires_at) or expires_at,
     )
-    originals = find_own_memories(working_anywhere(actor), memories)
-    snapshots = fill(handoff, working(actor, context=context), originals, notes)
+    snapshots = fill(handoff, sender, originals, notes)
     audit(
         actor, "handoff.made", handoff.id, to=recipient.id, memories=[m.id for m in originals], snapshots=len(snapshots)
     )
@@ -80,8 +86,7 @@ def _sent_by(actor: Actor) -> QuerySet[models.HandOff]:
     sent = models.HandOff.objects.filter(sender=actor.user_id, expires_at__gt=timezone.now())
     if not actor.binding:
         return sent
-    inside = in_binding(actor, project="content_object__project_id", context="content_object__context_id")
-    beyond = models.MemoryGrant.objects.filter(~inside, owner=actor.user_id, handoff__isnull=False)
+    beyond = models.MemoryGrant.objects.filter(~on_memory_in_binding(actor), owner=actor.user_id, handoff__isnull=False)
     return sent.filter(~Q(id__in=beyond.values("handoff")))
 
 

@@ -15,6 +15,7 @@ from accounts.models import User
 from actions.agents import find_agent
 from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
 from actions.naming import place_names
+from sharing.models import Task
 from sharing.places import in_binding, is_keyword, writing_place
 
 
@@ -96,6 +97,8 @@ def _holder(actor: Actor, agent: str | None) -> User:
     user = find_agent(actor, agent)
     if user.status == User.Status.REMOVED:
         raise Conflict("This agent has been removed.", code="removed", field="agent")
+    if Task.objects.filter(agent=user).exists():
+        raise Conflict("A task's sub-agent has one token, which ends with the task.", code="task_agent", field="agent")
     return user
 
 

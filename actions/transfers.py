@@ -7,13 +7,15 @@ from django.db.models import Q, QuerySet
 
 from accounts.actor import Ability, Actor
 from accounts.audit import audit
-from accounts.errors import Forbidden, Invalid, found
+from accounts.errors import Forbidden, Invalid, NotFound, found
 from accounts.ids import require_id
 from accounts.users import find_user
 from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
 from actions.projects import find_own_project, unique_name
 from memories.models import Project
 from sharing import models
+from sharing.audience import readers_of
+from sharing.locks import hold_users, seize
 from sharing.transfers import pass_on
 
 
@@ -28,6 +30,8 @@ class Transfer(Reply):
 class Transferred(Reply):
     project: str
     memories: int
+    # The successor's own grants on the project or its contexts now reach them.
+    visible_to: list[str]
 
 
 @action(Ability.SHARE, Ability.ERASE)
@@ -37,6 +41,10 @@ def offer_project(actor: Actor, *, id: str, to: str) -> Transfer:
     project, successor = find_own_project(actor, id), find_user(to)
     if successor.is_agent or successor.id == actor.user_id:
         raise Invalid("The successor is another person.", field="to")
+    # Of two offers, or an offer and a delete, one goes first.
+    if not seize(Project.objects.filter(id=project.id, owner=actor.user_id)):
+        raise NotFound("project")
+    hold_users([actor.user_id])
     models.Transfer.objects.filter(project=project).delete()
     transfer = models.Transfer.objects.create(project=project, successor=successor)
     audit(actor, "project.offered", project.id, to=successor.id)
@@ -53,16 +61,18 @@ def list_transfers(actor: Actor, *, cursor: str | None = None, limit: int = PAGE
 @action(Ability.ACCEPT)
 def accept_transfer(actor: Actor, *, id: str, name: str | None = None) -> Transferred:
     """Take over an offered project, under another name if you like. Its former owner's grants end."""
+    seize(Project.objects.filter(id__in=_involving(actor).filter(id=require_id(id, "transfer")).values("project")))
     transfer = _find(actor, id)
     if transfer.successor_id != actor.user_id:
         raise Forbidden("Only the successor accepts.", code="not_the_successor")
-    project = Project.objects.select_for_update().get(id=transfer.project_id)
+    project = transfer.project
     former_owner, project.name = project.owner_id, name or project.name
     transfer.delete()
     with unique_name(project.name):
         moved = pass_on(project, actor)
-    audit(actor, "project.transferred", project.id, former_owner=former_owner, memories=moved)
-    return Transferred(project=project.name, memories=moved)
+    audit(actor, "project.transferred", project.id, former_owner=former_owner, memories=len(moved))
+    readers = {actor.name}.union(*readers_of(actor, moved))
+    return Transferred(project=project.name, memories=len(moved), visible_to=sorted(readers))
 
 
 @action(Ability.SHARE)

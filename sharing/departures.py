@@ -1,18 +1,27 @@
 """Deleting a project or a context: the owner's part is erased, and what others kept there stays theirs."""
 
+from uuid import UUID
+
 from django.db.models import Q
 
-from accounts.actor import Actor
-from accounts.models import Token
+from accounts.actor import Actor, Place
+from accounts.errors import NotFound
+from accounts.models import Token, User
 from memories.erasure import erase_where, forget_replies
 from memories.models import Context, Exposure, Memory, Project, Source
 from sharing.endings import close_context
 from sharing.grants import end_grants, end_grants_where
+from sharing.locks import hold_places, seize
 from sharing.models import ContextGrant, ProjectGrant, Task
 
 
 def delete_context(owner: Actor, context: Context) -> int:
     """Returns how many of the owner's memories were erased."""
+    _wait_for_workers(Q(context=context))
+    hold_places([Place(context.project_id)])
+    seize(Context.objects.filter(id=context.id))
+    _seize_task_agents([context.id])
+    seize(Memory.objects.filter(context=context, copy_of=None))
     close_context(owner, context.id)
     erased = erase_where(owner, Q(context=context, owner_id=owner.user_id))
     for model in (Source, Memory):
@@ -27,8 +36,12 @@ def delete_context(owner: Actor, context: Context) -> int:
 
 def delete_project(owner: Actor, project: Project) -> int:
     """Returns how many of the owner's memories were erased."""
-    # The lock waits for writes that are under way there.
-    Project.objects.select_for_update().get(id=project.id)
+    _wait_for_workers(Q(project=project))
+    # The lock waits for writes that are under way there, and for a transfer, after which this is someone else's.
+    if not seize(Project.objects.filter(id=project.id, owner_id=owner.user_id)):
+        raise NotFound("project")
+    _seize_task_agents(seize(project.contexts.all()))
+    seize(Memory.objects.filter(project=project, copy_of=None))
     erased = erase_where(owner, Q(project=project, owner_id=owner.user_id))
     for context in project.contexts.filter(owner_id=owner.user_id):
         delete_context(owner, context)
@@ -41,6 +54,15 @@ def delete_project(owner: Actor, project: Project) -> int:
     Token.objects.filter(project_id=project.id).delete()
     project.delete()
     return erased
+
+
+def _wait_for_workers(placed: Q) -> None:
+    # A worker holds its source and needs the place to commit, so the place is locked only after it.
+    seize(Source.objects.filter(placed, status=Source.Status.PENDING))
+
+
+def _seize_task_agents(context_ids: list[UUID]) -> None:
+    seize(User.objects.filter(id__in=Task.objects.filter(context__in=context_ids).values("agent")))
 
 
 def _move_home(context: Context) -> None:

@@ -10,12 +10,12 @@ from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from accounts.actor import Actor, Place
-from accounts.errors import Conflict, Invalid
+from accounts.errors import Conflict, Invalid, NotFound
 from accounts.models import User
-from accounts.sql import fetch
 from memories.models import Context, Memory, Project
 from sharing import keys
-from sharing.models import GRANT_MODELS, AnyGrant, ContextGrant, MemoryGrant, ProjectGrant
+from sharing.locks import hold_places, hold_users
+from sharing.models import GRANT_MODELS, AnyGrant, ContextGrant, MemoryGrant, ProjectGrant, Task
 from sharing.places import in_binding
 
 Target = Memory | Context | Project
@@ -41,8 +41,10 @@ def permission_for(target: Target) -> Permission:
 def give(grantor: Actor, grantee: User, target: Target, terms: Terms, *, parent_id: UUID | None = None) -> AnyGrant:
     """Grant `target`. Granting it again with the same pin changes the terms of the grant that stands."""
     check_terms(grantor, grantee, terms)
-    hold_present(grantee)
     model = model_for(target)
+    if not isinstance(target, Memory) and target.id not in hold_places([target.place]):
+        raise NotFound(model.grain)
+    hold_users([grantor.user_id, grantee.id])
     identity = {
         "content_object": target,
         "user": grantee,
@@ -79,10 +81,12 @@ def check_terms(grantor: Actor, grantee: User, terms: Terms) -> None:
         raise Invalid("This time has already passed.", field="expires_at")
 
 
-def hold_present(user: User) -> None:
-    """Keep the user from being removed until this transaction ends."""
-    if not fetch("SELECT 1 FROM accounts_user WHERE id = %s AND status <> 'removed' FOR KEY SHARE", [user.id]):
-        raise Conflict("That agent has just been removed.", field="to")
+def no_later_than_its_task(context_id: UUID | None, expires_at: datetime | None) -> datetime | None:
+    """What is tied to a task's context ends on time, without waiting for the sweep to close it."""
+    task = Task.objects.filter(context=context_id).only("expires_at").first() if context_id else None
+    if task and task.expires_at <= timezone.now():
+        raise Conflict("This context's task has run out of time.", code="context_closed")
+    return min(task.expires_at, expires_at or task.expires_at) if task else expires_at
 
 
 def end_grants(grants: QuerySet[AnyGrant]) -> list[UUID]:
@@ -106,14 +110,18 @@ def made_by(actor: Actor, model: type[AnyGrant]) -> QuerySet[AnyGrant]:
     """What the actor may see and revoke: its own grants and others' loans of its memories, within its binding."""
     grants = unexpired(model).filter(Q(grantor_id=actor.user_id) | Q(owner_id=actor.user_id))
     if model is MemoryGrant:
-        inside = in_binding(actor, project="content_object__project_id", context="content_object__context_id")
         lent_inside = in_binding(actor, project="pin_context__project_id", context="pin_context_id")
-        return grants.filter(
-            inside | (lent_inside & Q(parent_id__isnull=False)) if actor.binding else Q(), handoff=None
-        )
+        inside = on_memory_in_binding(actor) | (lent_inside & Q(parent_id__isnull=False))
+        return grants.filter(inside if actor.binding else Q(), handoff=None)
     if model is ContextGrant:
         return grants.filter(in_binding(actor, project="content_object__project_id", context="content_object_id"))
     return grants.none() if actor.binding.context else grants.filter(in_binding(actor, project="content_object_id"))
+
+
+def on_memory_in_binding(actor: Actor) -> Q:
+    """The memory grants whose memory a bound token could have shared."""
+    inside = in_binding(actor, project="content_object__project_id", context="content_object__context_id")
+    return inside | Q(content_object__project=None, owner_id=actor.user_id) if actor.include_home else inside
 
 
 def reached_by(grantor_id: UUID, target: Target) -> RawSQL:

@@ -12,6 +12,7 @@ from memories.index.writing import add_to_index
 from memories.models import Channel, Exposure, Memory, Source, Tier
 from memories.revision import require_lasting
 from sharing.grants import permission_for
+from sharing.locks import hold_memories
 from sharing.models import HandOff, MemoryGrant
 
 _COPIED = [
@@ -94,5 +95,7 @@ def end_handoffs(actor: Actor | None, handoffs: QuerySet[HandOff]) -> None:
     ids = list(handoffs.values_list("id", flat=True))
     if ids:
         lent = MemoryGrant.objects.filter(handoff__in=ids).values("content_object")
-        erase_memories(actor, Memory.objects.filter(serial__in=lent, tier=Tier.SNAPSHOT))
+        snapshots = Memory.objects.filter(serial__in=lent, tier=Tier.SNAPSHOT)
+        hold_memories(list(snapshots.exclude(copy_of=None).values_list("copy_of", flat=True)))
+        erase_memories(actor, snapshots)
         HandOff.objects.filter(id__in=ids).delete()

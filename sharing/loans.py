@@ -1,13 +1,15 @@
 """An agent lends a memory that it borrowed to one of its own sub-agents."""
 
 from accounts.actor import Actor, Place
-from accounts.errors import Forbidden, Invalid
+from accounts.errors import Forbidden, Invalid, NotFound
 from accounts.models import User
+from accounts.sql import fetch
 from memories.models import Memory
 from memories.revision import require_lasting
-from sharing.audience import access_to
+from sharing.audience import Access, access_to
 from sharing.grants import Terms, give
-from sharing.models import AnyGrant
+from sharing.locks import hold_memories
+from sharing.models import GRANT_MODELS, AnyGrant
 
 
 def lend(lender: Actor, borrower: User, memory: Memory, terms: Terms, *, started_in: Place | None = None) -> AnyGrant:
@@ -23,7 +25,16 @@ def lend(lender: Actor, borrower: User, memory: Memory, terms: Terms, *, started
     parent = next((a for a in delegable if a.pin.holds(terms.pin) or (started_in and a.pin.holds(started_in))), None)
     if parent is None:
         raise Forbidden("A loan must stay inside the place that your own grant is pinned to.", code="outside_pin")
+    _hold_parent(parent, memory)
     return give(lender, borrower, memory, terms, parent_id=parent.grant_id)
+
+
+def _hold_parent(parent: Access, memory: Memory) -> None:
+    """A revoke that is under way either refuses this loan, or waits for it and ends it."""
+    table = next(model._meta.db_table for model in GRANT_MODELS if model.grain == parent.grain)
+    still_delegable = f"SELECT 1 FROM {table} WHERE id = %s AND may_delegate FOR SHARE"
+    if not hold_memories([memory.serial]) or not fetch(still_delegable, [parent.grant_id]):
+        raise NotFound("memory")
 
 
 def not_yours() -> Forbidden:

@@ -1,6 +1,6 @@
 """Where a caller may work, and what its names for projects and contexts refer to."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import TypeVar
@@ -146,18 +146,28 @@ def _look_up_context(actor: Actor, reference: str, project_id: UUID | None, *, e
 def _enterable(actor: Actor, sites: Sequence[Site]) -> list[Site]:
     bound_to = (actor.binding.project, actor.binding.context)
     inside = [site for site in sites if site.id in bound_to or actor.binding.holds(site.place)]
-    foreign = [site.id for site in inside if site.owner_id != actor.user_id and site.id not in bound_to]
-    closed_doors = set(foreign) - granted_places([actor.user_id], foreign)
-    return [site for site in inside if site.id not in closed_doors]
+    open_doors = _admitted(actor, actor.user_id, {site.id: site.owner_id for site in inside})
+    return [site for site in inside if site.id in open_doors]
 
 
 def _binding_still_holds(actor: Actor) -> bool:
-    """A binding admits its token for as long as the user, or one of those who answer for it, may work there."""
     place_id = actor.binding.context or actor.binding.project
-    users = [actor.user_id, *actor.lineage]
     table = "memories_context" if actor.binding.context else "memories_project"
-    owned = fetch(f"SELECT 1 FROM {table} WHERE id = %s AND owner_id = ANY(%s)", [place_id, users])
-    return bool(owned or granted_places(users, [place_id]))
+    return bool(
+        _admitted(actor, actor.user_id, dict(fetch(f"SELECT id, owner_id FROM {table} WHERE id = %s", [place_id])))
+    )
+
+
+def _admitted(actor: Actor, user_id: UUID, owners: Mapping[UUID, UUID | None]) -> set[UUID]:
+    """Of these places, each with its owner, the ones where the user may work.
+
+    A token works where it is bound for as long as its user, or one who answers for that user, may work there. So a
+    binding to a context never opens a project that was closed to them all.
+    """
+    family = [actor.user_id, *actor.lineage]
+    bound = owners.keys() & {actor.binding.project, actor.binding.context}
+    owned = {place for place, owner in owners.items() if owner in (family if place in bound else [user_id])}
+    return owned | granted_places([user_id], owners.keys() - bound - owned) | granted_places(family, bound - owned)
 
 
 def granted_places(users: Sequence[UUID], among: Collection[UUID | None] | None = None) -> set[UUID]:
@@ -182,22 +192,25 @@ def _granted_places_sql() -> str:
 
 def nameable(actor: Actor, places: Collection[tuple[UUID | None, UUID | None]]) -> set[UUID | None]:
     """Of these (place id, its owner's id), the ids whose names the actor may be told."""
-    bound_to = (actor.binding.project, actor.binding.context)
-    known = {place for place, owner in places if owner in (actor.user_id, actor.overseer) or place in bound_to}
-    strange = {place for place, _ in places if place and place not in known}
-    return known | granted_places([actor.overseer or actor.user_id], strange)
+    own = {place for place, owner in places if owner == actor.user_id}
+    others = {place: owner for place, owner in places if place and place not in own}
+    return own | _admitted(actor, actor.overseer or actor.user_id, others)
 
 
 def workable_projects(actor: Actor) -> QuerySet[Project]:
     if actor.binding:
-        return Project.objects.filter(id=actor.binding.project) if actor.binding.project else Project.objects.none()
+        return _if_enterable(actor, Project.objects.filter(id__in=[actor.binding.project]))
     return Project.objects.filter(_own_or_granted(actor))
 
 
 def workable_contexts(actor: Actor) -> QuerySet[Context]:
     if actor.binding.context:
-        return Context.objects.filter(id=actor.binding.context)
+        return _if_enterable(actor, Context.objects.filter(id=actor.binding.context))
     return Context.objects.filter(_own_or_granted(actor), in_binding(actor, context="id"))
+
+
+def _if_enterable(actor: Actor, bound_place: QuerySet[Site]) -> QuerySet[Site]:
+    return bound_place if _enterable(actor, list(bound_place)) else bound_place.none()
 
 
 def _own_or_granted(actor: Actor) -> Q:

@@ -1,25 +1,24 @@
 """Passing a project, with its project-level memories, to a successor."""
 
-from django.db.models import Q
-
 from accounts.actor import Actor
 from accounts.sql import insert
 from memories.derivation import DERIVER
-from memories.erasure import drop_spent_sources, forget_replies
+from memories.erasure import drop_spent_sources, erase_memories, forget_replies
 from memories.index.writing import add_to_index, remove_from_index
 from memories.models import Channel, Exposure, Memory, Project, Provenance, Source, Tier
 from sharing.grants import end_grants
 from sharing.models import MemoryGrant, ProjectGrant
 
 
-def pass_on(project: Project, successor: Actor) -> int:
-    """Returns how many memories changed hands. The former owner's grants on them end."""
+def pass_on(project: Project, successor: Actor) -> list[Memory]:
+    """Returns the memories that changed hands. The former owner's grants and hand-offs of them end."""
     passing = Memory.objects.filter(
         owner_id=project.owner_id, project=project, exposure=Exposure.PROJECT, tier=Tier.LASTING
     )
     memories = list(passing.select_for_update().order_by("serial"))
     serials = [memory.serial for memory in memories]
-    end_grants(MemoryGrant.objects.filter(Q(content_object__in=serials) | Q(content_object__copy_of__in=serials)))
+    erase_memories(None, Memory.objects.filter(copy_of__in=serials))
+    end_grants(MemoryGrant.objects.filter(content_object__in=serials))
     end_grants(ProjectGrant.objects.filter(content_object=project, grantor_id=project.owner_id))
     forget_replies([memory.id for memory in memories])
 
@@ -31,7 +30,7 @@ def pass_on(project: Project, successor: Actor) -> int:
     _restate_provenance(project, successor, memories)
     project.owner_id = successor.user_id
     project.save(update_fields=["owner", "name"])
-    return len(memories)
+    return memories
 
 
 def _restate_provenance(project: Project, successor: Actor, memories: list[Memory]) -> None:

@@ -29,7 +29,7 @@ def test_project_level_memories_change_hands_and_the_rest_stay(ana, bo, offer):
     cy = person("cy")
     ana.grant(cy, project="shop")
 
-    assert bo.post(f"{offer}/accept") == {"project": "shop", "memories": 2}
+    assert bo.post(f"{offer}/accept") == {"project": "shop", "memories": 2, "visible_to": ["bo"]}
 
     assert (bo.reads(project="shop"), ana.reads(), cy.reads()) == (PASSED, {"scratch"}, set())
     hit = bo.post("recall", query="gapless invoices")["results"][0]
