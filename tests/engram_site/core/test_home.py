@@ -2,11 +2,9 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import click
 import pytest
 
-from engram_site.cli.connection import Connection, current_connection
-from engram_site.core.home import Home, Launch, write_private
+from engram_site.core.home import Home, Launch
 
 
 @pytest.fixture
@@ -37,17 +35,6 @@ def test_the_environment_overrides_what_the_core_was_started_with(home, monkeypa
     monkeypatch.setenv("ENGRAM_SECRET_KEY", "given")
     assert (home.url, home.database_url()) == ("https://memory.example", "postgresql:///given")
     assert home.secret_key() == "given"
-
-
-def test_the_owners_token_is_sent_to_the_local_core_alone(home, monkeypatch):
-    home.create()
-    write_private(home.owner_token_file, "owners")
-    assert current_connection() == Connection("http://127.0.0.1:8765", "owners")
-    monkeypatch.setenv("ENGRAM_URL", "https://memory.example/")
-    with pytest.raises(click.ClickException, match="ENGRAM_TOKEN"):
-        current_connection()
-    monkeypatch.setenv("ENGRAM_TOKEN", "mine\r\n")
-    assert current_connection() == Connection("https://memory.example", "mine")
 
 
 def test_importing_the_settings_writes_nothing(home):

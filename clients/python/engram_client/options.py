@@ -1,0 +1,102 @@
+"""The optional arguments of the client's methods. None always means left out."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any, Literal, NotRequired, Required, TypedDict
+
+Time = datetime | str
+Exposure = Literal["private", "context", "project"]
+MemoryType = Literal["behavioral", "terminological", "procedural", "architectural", "episodic"]
+Polarity = Literal["directive", "constraint", "none"]
+Commitment = Literal["exploring", "leaning", "decided", "locked"]
+Ability = Literal["recall", "write", "share", "accept", "erase", "approve"]
+
+
+class SessionOptions(TypedDict, total=False):
+    project: str | None
+    context: str | None
+    subject: str | None
+    timeout: float
+    retries: int
+
+
+class Place(TypedDict, total=False):
+    project: str | None
+    context: str | None
+
+
+class Keeping(Place, total=False):
+    exposure: Exposure | None
+
+
+class Traits(Keeping, total=False):
+    type: MemoryType | None
+    polarity: Polarity | None
+    commitment: Commitment | None
+    tags: Sequence[str] | None
+    metadata: Mapping[str, Any] | None
+
+
+class Remembering(Traits, total=False):
+    intent: str | None
+    occurred_at: Time | None
+    supersedes: str | None
+
+
+class Note(Remembering, total=False):
+    note: Required[str]
+
+
+class Message(TypedDict):
+    speaker: str
+    text: str
+    id: NotRequired[str]
+    at: NotRequired[Time]
+
+
+class Observed(Message):
+    role: Literal["user", "assistant", "system", "tool"]
+
+
+class Selecting(Place, total=False):
+    limit: int | None
+    tags: Sequence[str] | None
+    type: MemoryType | None
+
+
+class Recalling(Selecting, total=False):
+    budget_tokens: int | None
+    as_of: Time | None
+    explain: bool | None
+
+
+class MemoryFilters(Selecting, total=False):
+    only_here: bool | None
+    borrowed: bool | None
+    exposure: Exposure | None
+    source: str | None
+
+
+class Target(Place, total=False):
+    memory: str | None
+
+
+class Granting(Target, total=False):
+    pin_project: str | None
+    pin_context: str | None
+    expires_at: Time | None
+    may_delegate: bool | None
+    reason: str | None
+
+
+class Lending(TypedDict, total=False):
+    memories: Sequence[str] | None
+    ttl_seconds: int | None
+
+
+class Issuing(Place, total=False):
+    abilities: Sequence[Ability] | None
+    include_home: bool | None
+    expires_at: Time | None
+    agent: str | None
+    service: bool | None

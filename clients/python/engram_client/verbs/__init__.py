@@ -1,0 +1,12 @@
+"""A method for each route, one file to a topic."""
+
+from engram_client.session import AnyRoute
+from engram_client.verbs.accounts import AccountVerbs
+from engram_client.verbs.keeping import KeepingVerbs
+from engram_client.verbs.memories import MemoryVerbs
+from engram_client.verbs.places import PlaceVerbs
+from engram_client.verbs.sharing import SharingVerbs
+
+
+class Verbs(KeepingVerbs, MemoryVerbs, PlaceVerbs, SharingVerbs, AccountVerbs, AnyRoute):
+    pass

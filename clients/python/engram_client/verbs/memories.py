@@ -1,0 +1,41 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Unpack
+
+from engram_client.encoding import segment
+from engram_client.messages import Steps
+from engram_client.session import Pages, Session, listing, verb
+
+if TYPE_CHECKING:
+    from engram_client import options, replies
+
+
+class MemoryVerbs(Session):
+    @verb
+    def recall(self, query: str, **how: Unpack[options.Recalling]) -> Steps[replies.Recalled]:
+        """The memories that best answer a query. With confidence `none` the list is empty."""
+        return self._call("POST", "recall", query=query, **how)
+
+    @listing
+    def memories(self, **filters: Unpack[options.MemoryFilters]) -> Pages[replies.Memory]:
+        """What you can read, newest first."""
+        return Pages("memories", **filters)
+
+    @verb
+    def memory(self, id: str, **place: Unpack[options.Place]) -> Steps[replies.Memory]:
+        return self._call("GET", f"memories/{segment(id)}", **place)
+
+    @verb
+    def update_memory(self, id: str, **changes: Unpack[options.Traits]) -> Steps[replies.Memory]:
+        """Change anything but a memory's text and owner."""
+        return self._call("PATCH", f"memories/{segment(id)}", **changes)
+
+    @verb
+    def set_exposure(self, memories: Sequence[str], exposure: options.Exposure) -> Steps[dict[str, Any]]:
+        return self._call("POST", "memories/exposure", memories=memories, exposure=exposure)
+
+    @verb
+    def delete_memory(self, id: str, **place: Unpack[options.Place]) -> Steps[replies.Erased]:
+        """Erase a memory for good. The reply lists the sources that still hold its words."""
+        return self._call("DELETE", f"memories/{segment(id)}", **place)

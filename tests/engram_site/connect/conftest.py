@@ -1,0 +1,1 @@
+from tests.team import *  # noqa: F403
