@@ -6,6 +6,7 @@ import re
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 import venv
 from pathlib import Path
@@ -14,7 +15,6 @@ import httpx
 import psutil
 
 from benchmarks.client import Client
-from benchmarks.core import scratch_folder
 from benchmarks.options import parser_for
 from benchmarks.report import Measure, Report, Table, progress
 
@@ -123,8 +123,8 @@ def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--source", choices=("wheel", "git"), default="wheel", help="git takes the last commit")
     options = parser.parse_args()
-    with scratch_folder() as folder:
-        installation = Installation(folder)
+    with tempfile.TemporaryDirectory(prefix="engram-footprint-") as folder:
+        installation = Installation(Path(folder))
         progress(f"Installing from {options.source}")
         installation.install(options.source)
         try:

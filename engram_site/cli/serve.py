@@ -3,6 +3,7 @@ import os
 import click
 
 from engram_site.cli.operator import as_operator
+from engram_site.cli.registration import offer_project_here
 from engram_site.core import preparation
 from engram_site.core.home import DEFAULT_HOST, DEFAULT_PORT, Home, settings_in_environment
 from memories.embedding.files import full_name
@@ -34,6 +35,8 @@ def serve(port: int | None, host: str | None, foreground: bool) -> None:
             adopt_running_settings(home, host, port)
     lifecycle.await_ready(home)
     announce(home)
+    if not foreground:
+        offer_project_here(home)
     if foreground and not lifecycle.attend(home, supervisor):
         raise click.ClickException(f"The core's supervisor ended unexpectedly. See {home.logs / 'supervisor.log'}.")
 
@@ -57,6 +60,8 @@ def announce(home: Home) -> None:
     from accounts.errors import Refusal
 
     click.echo(f"Engram is running at {home.url}")
+    if home.launch().host in ("0.0.0.0", "::") and not home.setting("ENGRAM_PUBLIC_URL"):
+        click.echo("Other machines are refused until ENGRAM_PUBLIC_URL names the address that they use.", err=True)
     with as_operator():
         preparation.save_owner_token(home)
         try:

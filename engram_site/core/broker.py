@@ -11,6 +11,8 @@ from psycopg.conninfo import make_conninfo
 from psycopg.pq import Conninfo
 from psycopg_pool import ConnectionPool
 
+from engram_site.core.pools import recover_quickly
+
 INSTALL_LOCK = 0x70676D71
 OPTIONS = {
     # NOTIFY wakes the worker at once, so the poll is only a safety net.
@@ -67,9 +69,8 @@ class Transport(pgmq.Transport):
 
     def _create_pgmq_client(self) -> PGMQueue:
         address = database_address()
-        pool = ConnectionPool(
-            address, min_size=1, max_size=2, timeout=5, check=ConnectionPool.check_connection, open=True
-        )
+        pool = ConnectionPool(address, min_size=1, max_size=2, timeout=5, open=True)
+        recover_quickly(pool)
         client = PGMQueue(conn_string=address, pool=pool, init_extension=False)
         client._own_pool = True  # So that closing the client closes the pool.
         return client

@@ -95,7 +95,7 @@ def attend(home: Home, process: subprocess.Popen[bytes]) -> bool:
 def _web_answers(home: Home) -> bool:
     try:
         with closing(http.client.HTTPConnection(urlsplit(home.launch().local_url).netloc, timeout=2)) as web:
-            web.request("GET", "/healthz")
+            web.request("GET", "/healthz", headers={"Host": "localhost"})
             return web.getresponse().status == http.HTTPStatus.OK
     except (OSError, http.client.HTTPException):
         return False

@@ -17,6 +17,8 @@ def load_project(home: Home) -> None:
     from django.core.exceptions import ImproperlyConfigured
 
     _check_database_url(home)
+    if not home.url.startswith(("http://", "https://")):
+        raise CoreError("ENGRAM_PUBLIC_URL must look like https://memory.example.com.")
     try:
         set_up_django()
     except ImproperlyConfigured as error:

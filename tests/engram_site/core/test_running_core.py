@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -15,6 +16,7 @@ import psycopg
 import pytest
 from django.contrib.staticfiles import finders
 
+from engram_site.core import postgres
 from tests.engram_site.core.installation import Installation, eventually, survivors
 
 
@@ -70,10 +72,8 @@ def test_ten_serves_at_once_make_one_core(core, first_outputs):
 
 def test_the_printed_link_signs_in(core, first_outputs):
     with httpx.Client(follow_redirects=True, trust_env=False) as browser:
-        page = browser.get(link_in(first_outputs[0]))
-        if "sessionid" not in browser.cookies:  # A page that asks first keeps link previews from using it up.
-            browser.post(page.url, data={"csrfmiddlewaretoken": browser.cookies["csrftoken"]})
-        assert any("session" in name for name in browser.cookies)
+        page = browser.get(link_in(first_outputs[0])).raise_for_status()
+    assert not page.url.path.startswith("/sign-in")
 
 
 def test_the_only_open_port_is_the_web_servers_on_loopback(core):
@@ -198,9 +198,15 @@ def test_work_that_a_killed_worker_held_is_done_once(core):
 
 def test_the_others_reconnect_to_a_killed_postgres(core):
     converse(core, "The lighthouse is painted red.")
+    # Fill the web server's pool: it must not try each dead connection in turn.
+    with ThreadPoolExecutor(12) as callers, psycopg.connect(core.home.embedded_url()) as database:
+        database.execute("LOCK accounts_token")
+        callers.map(core.recalled, ["lighthouse"] * 12)
+        eventually(lambda: database.execute("SELECT FROM pg_locks WHERE NOT granted").rowcount >= 12)
     pids = core.pids()
     os.kill(pids["postgres"], signal.SIGKILL)
     eventually(lambda: core.pids().get("postgres") not in (None, pids["postgres"]))
+    eventually(lambda: postgres.accepts_connections(core.home))
     converse(core, "The harbour freezes in January.")
     assert "lighthouse" in core.recalled("What colour is the lighthouse?")[0]
     assert all(core.pids()[role] == pids[role] for role in ("web", "worker"))
@@ -209,7 +215,7 @@ def test_the_others_reconnect_to_a_killed_postgres(core):
 def test_logs_hold_no_memory_query_or_link(core, first_outputs):
     link = link_in(first_outputs[1])
     httpx.get(link, trust_env=False)
-    httpx.post(link, trust_env=False)
+    httpx.get(link, trust_env=False)  # Refused the second time.
     httpx.get(f"{core.home.launch().local_url}/missing?q=marzipan", trust_env=False)
     converse(core, "The safe is behind the marzipan.")
     with psycopg.connect(core.home.embedded_url()) as database, pytest.raises(psycopg.DataError):

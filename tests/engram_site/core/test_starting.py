@@ -61,6 +61,11 @@ def test_a_bad_database_url_is_named_without_its_password(fresh, closed_port, ur
     assert fresh.ask("status") == NOTHING_RUNS
 
 
+@pytest.mark.parametrize("name", ["ENGRAM_PUBLIC_URL", "ENGRAM_SIGN_IN_LINK_MINUTES"])
+def test_a_malformed_setting_is_named(fresh, name):
+    assert name in fresh.refusal("user", "add", "ana", **{name: "memory.example"})
+
+
 def test_a_role_that_bypasses_row_level_security_is_refused(fresh, external_url):
     superuser = external_url.replace("//engram@", "//postgres@")
     assert "plain role" in fresh.refusal("serve", "--port", "0", DATABASE_URL=superuser)
