@@ -36,7 +36,7 @@ def peer_process(
             show_end_of(log)
             raise
         finally:
-            peer.terminate()
+            peer.kill()  # Its data is thrown away, and a server that is still starting ignores a gentler signal.
 
 
 @contextmanager
