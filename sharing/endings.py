@@ -46,7 +46,6 @@ def remove_agent(actor: Actor | None, agent_id: UUID) -> None:
     ids = seize(family)
     User.objects.filter(id__in=ids).update(status=User.Status.REMOVED)
     Token.objects.filter(user__in=ids).delete()
-    Transfer.objects.filter(project__owner__in=ids).delete()
     end_handoffs(actor, HandOff.objects.filter(recipient__in=ids))
     end_shares_of(actor, ids)
     end_grants_where(Q(user__in=ids))
@@ -60,5 +59,6 @@ def _open_tasks(users: Collection[UUID] | QuerySet[User]) -> QuerySet[Task]:
 
 
 def end_shares_of(actor: Actor | None, user_ids: Collection[UUID]) -> int:
+    Transfer.objects.filter(project__owner__in=user_ids).delete()
     end_handoffs(actor, HandOff.objects.filter(sender__in=user_ids))
     return len(end_grants_where(Q(grantor__in=user_ids)))

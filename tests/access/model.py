@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from math import inf
 
-thing = dataclass(eq=False)
+thing = dataclass(eq=False, repr=False)
 
 
 @thing
 class User:
-    org: str
+    organization: str
     parent: "User | None" = None  # An agent's person, or a sub-agent's agent.
-    stopped: bool = False  # Paused, disabled or removed.
+    status: str = "active"
 
     def lineage(self):
         return [self, *self.parent.lineage()] if self.parent else [self]
@@ -24,6 +24,7 @@ class Place:
     is_context: bool = False
     project: "Place | None" = None
     closed: bool = False
+    until: float = inf  # A task's context has a deadline.
 
 
 @thing
@@ -32,14 +33,16 @@ class Memory:
     project: Place | None
     context: Place | None
     exposure: str
-    snapshot: bool = False
+    kind: str = "kept"  # Or "queued" for a worker, or a hand-off's "snapshot".
+    copy_of: "Memory | None" = None
+    retired: bool = False
 
 
 @thing
 class Grant:
-    """Also a loan (it has a parent) and a hand-off (one to each snapshot, ending with its context)."""
+    """Also a loan, which has a parent, and a hand-off, which is one grant to each snapshot."""
 
-    owner: User
+    by: User
     to: User
     on: Memory | Place
     pin: Place | None = None
@@ -69,44 +72,44 @@ class World:
     grants: list = field(default_factory=list)
 
     def works(self, token):
-        return self.now < token.until and not any(user.stopped for user in token.user.lineage())
+        return self.now < token.until and all(user.status == "active" for user in token.user.lineage())
+
+    def is_open(self, place):
+        return not place or (not place.closed and self.now < place.until)
 
     def stands(self, grant):
-        closed = any(place and place.closed for place in (grant.pin, grant.ends_with))
-        backed = not grant.parent or self.reaches(grant.parent, grant.on)
-        return grant in self.grants and self.now < grant.until and not closed and backed
+        backed = not grant.parent or (grant.parent.may_delegate and self.reaches(grant.parent, grant.on))
+        in_time = self.now < grant.until and self.is_open(grant.pin) and self.is_open(grant.ends_with)
+        return in_time and backed and grant in self.grants
 
     def reaches(self, grant, memory):
         by_context = grant.on is memory.context and memory.exposure in ("context", "project")
         by_project = grant.on is memory.project and memory.exposure == "project"
-        return memory.owner is grant.owner and (grant.on is memory or by_context or by_project) and self.stands(grant)
+        by_place = (by_context or by_project) and memory.kind == "kept" and memory.owner is grant.by
+        return (grant.on is memory or by_place) and self.stands(grant)
 
-    def held_by(self, user):
-        return [grant for grant in self.grants if grant.to is user and self.stands(grant)]
+    def admitted(self, user, place):
+        return place.owner is user or any(
+            g.to is user and place in (g.on, g.pin) and self.stands(g) for g in self.grants
+        )
 
     def may_work(self, token, place):
-        invited = {place.owner} & {token.user} or any(
-            around(place) & {grant.on, grant.pin} for grant in self.held_by(token.user)
-        )
-        return token.binding in around(place) if token.binding else bool(invited)
+        if place in around(token.binding):
+            return any(self.admitted(user, place) for user in token.user.lineage())
+        return token.binding in (None, place.project) and self.admitted(token.user, place)
 
-    def may_read(self, token, place, memory):
-        """Whether the token, working in `place` (None for nowhere), can fetch the memory."""
+    def may_read(self, token, place, memory, breadth="here"):
+        """Working in `place` or in none, and asking for what is "here", at "home" or in "all" projects."""
         here = around(place) | around(token.binding)
-        grants = [grant for grant in self.held_by(token.user) if self.reaches(grant, memory)]
-        if any(grant.pin in here for grant in grants):
-            return True
-        mine = (
-            token.user in memory.owner.lineage()
-            and not memory.snapshot
-            and (token.user is memory.owner or not token.user.parent)
-        )
-        at_home = token.include_home and memory.owner is token.user and not memory.project
-        confined = token.binding and token.binding not in (memory.project, memory.context) and not at_home
-        return not confined and (mine or any(not grant.pin for grant in grants))
+        mine = memory.owner is token.user and memory.kind == "kept"
+        at_home = mine and not memory.project and (token.include_home or not token.binding)
+        if breadth == "home" or memory.retired:
+            return at_home and not memory.retired
+        in_project = breadth == "all" or all(spot.is_context or spot is memory.project for spot in here)
+        in_binding = token.binding in (None, memory.project, memory.context)
+        grants = [grant for grant in self.grants if grant.to is token.user and self.reaches(grant, memory)]
+        shared = any(grant.pin in here if grant.pin else in_binding for grant in grants)
+        return at_home or (mine and in_project and in_binding) or shared
 
-    def may_recall(self, token, place, memory):
-        """Working in a project leaves out the caller's own memories of other projects."""
-        project = next((spot for spot in around(place or token.binding) if not spot.is_context), None)
-        elsewhere = memory.owner is token.user and project and memory.project not in (project, None)
-        return self.may_read(token, place, memory) and not elsewhere
+    def audience(self, memory):
+        return {memory.owner, memory.owner.lineage()[-1], *(g.to for g in self.grants if self.reaches(g, memory))}

@@ -31,9 +31,9 @@ class Answer:
         return json.loads(self.body)
 
 
-def rest(token, method, path, fields, client=None):
+def rest(token, method, path, fields, client=None, headers=None):
     client = client or Client()
-    url, headers = f"/api/v1/{path}", {"Authorization": f"Bearer {token}"} if token else {}
+    url, headers = f"/api/v1/{path}", _bearer(token) | (headers or {})
     if method in ("GET", "DELETE"):
         return _answer(client.generic(method, f"{url}?{urlencode(fields, doseq=True)}", headers=headers))
     if _rewind_files(fields):
@@ -44,7 +44,7 @@ def rest(token, method, path, fields, client=None):
 def tool(token, name, fields):
     """What the MCP server does with a call, less the transport."""
     try:
-        with caller({"Authorization": f"Bearer {token}"} if token else {}) as actor:
+        with caller(_bearer(token)) as actor:
             return Answer(200, json.dumps(call_tool(actor, name, fields)))
     except Refusal as refusal:
         return Answer(refusal.status, problem_for(refusal).as_json().decode())
@@ -60,6 +60,10 @@ def page(browser, method, path, fields, headers=None):
     onward = response.get("Location") or response.get("HX-Redirect") or ""
     to_sign_in = onward.startswith((settings.LOGIN_URL, "/admin/login")) and "next=" in onward
     return Answer(401, answer.body, answer.headers) if to_sign_in else answer
+
+
+def _bearer(token):
+    return {"Authorization": f"Bearer {token}"} if token else {}
 
 
 def _rewind_files(fields):

@@ -1,8 +1,9 @@
 """Requests that collide get an answer or a refusal, never a deadlock or a server error."""
 
 import os
+import random
 from functools import partial
-from itertools import count, product
+from itertools import product
 
 import pytest
 
@@ -11,8 +12,21 @@ from tests.access.races.stage import ENDING, REQUESTS, Stage
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
-# Each of these fails if one particular lock is missing or out of order.
-DELICATE = []
+# The first request, the second, and how many of the first's locks come before the second starts.
+DELICATE = [
+    ("derive", "delete the context", 1),
+    ("write in a task", "close the task", 1),
+    ("grant a project", "delete the project", 1),
+    ("lend", "delete the memory", 4),
+    ("hand off", "delete the project", 4),
+    ("hand off as an agent", "close the task", 2),
+    ("delegate", "remove the agent", 2),
+    ("close the task", "remove the agent", 1),
+    ("end the hand-off", "delete the memory", 2),
+    ("delete the memory", "delete the context", 1),
+    ("delete the context", "close the context", 3),
+    ("delete the project", "accept the transfer", 2),
+]
 
 
 def collide(first, second, lock):
@@ -27,15 +41,9 @@ def test_delicate_collisions_end_cleanly():
     assert {c: statuses for c, (statuses, paused) in outcomes.items() if max(statuses) >= 500 or not paused} == {}
 
 
-@pytest.mark.skipif(not os.environ.get("ENGRAM_EVERY_COLLISION"), reason="Takes minutes: set ENGRAM_EVERY_COLLISION=1")
-def test_every_collision_with_an_ending_ends_cleanly():
-    failed = {}
-    for first, second in product(REQUESTS, repeat=2):
-        for lock in count(1) if {first, second} & set(ENDING) else ():
-            statuses, paused = collide(first, second, lock)
-            if max(statuses) >= 500:
-                failed[first, second, lock] = statuses
-                print(first, second, lock, statuses, sep=", ", flush=True)
-            if not paused:
-                break
-    assert failed == {}
+@pytest.mark.skipif("ENGRAM_COLLISIONS" not in os.environ, reason="Slow: set ENGRAM_COLLISIONS to how many to try")
+def test_random_collisions_with_an_ending_end_cleanly():
+    every = [c for c in product(REQUESTS, REQUESTS, range(1, 9)) if ENDING.keys() & set(c)]
+    chosen = random.sample(every, min(len(every), int(os.environ["ENGRAM_COLLISIONS"])))
+    outcomes = {collision: collide(*collision)[0] for collision in chosen}
+    assert {collision: statuses for collision, statuses in outcomes.items() if max(statuses) >= 500} == {}
