@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from memories.artifacts.cutting import Piece
+from memories.artifacts.excerpts import citation_of, newest_version, text_of
 from memories.models import Channel, Source, Tier
 
 
@@ -22,6 +24,8 @@ class Passage:
 
 def next_passages(source: Source, limit: int) -> list[Passage]:
     """The first passages that are not derived yet."""
+    if source.channel == Channel.ARTIFACT:
+        return _excerpts(source, limit)
     if source.channel != Channel.CONVERSATION and source.tier != Tier.WORKING:
         return [
             Passage(
@@ -33,6 +37,16 @@ def next_passages(source: Source, limit: int) -> list[Passage]:
     return [
         Passage(source, m.text, _time(source, m.at), number, m.speaker, m.ref, m.position, m.by_assistant)
         for number, m in enumerate(messages, start=done)
+    ]
+
+
+def _excerpts(source: Source, limit: int) -> list[Passage]:
+    artifact, done = source.artifact, source.passages_derived
+    at = newest_version(artifact).created_at
+    rows = artifact.excerpts.filter(number__gte=done).order_by("number").values_list("piece", flat=True)[:limit]
+    return [
+        Passage(source, text_of(piece), at, number, citation=citation_of(artifact, piece))
+        for number, piece in enumerate((Piece(**row) for row in rows), start=done)
     ]
 
 

@@ -10,8 +10,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.jobs import queue
+from memories.artifacts.mining import mine
+from memories.artifacts.readers.document import Unreadable
 from memories.derivation import derive
-from memories.models import Memory, Source
+from memories.models import Channel, Memory, Source
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +26,11 @@ def try_to_derive(sources: Sequence[Source]) -> dict[UUID, list[Memory]] | None:
     """Derive a step. If that fails, keep the sources, note the failure on them, and return None."""
     try:
         with transaction.atomic():
-            return derive(sources)
+            return mine(sources[0]) if sources[0].channel == Channel.ARTIFACT else derive(sources)
+    except Unreadable as cause:
+        sources[0].status, sources[0].error = Source.Status.FAILED, str(cause)
+        sources[0].save(update_fields=["status", "error"])
+        return None
     except Exception as error:
         logger.exception("Derivation failed for source %s", sources[0].id)
         for source in sources:

@@ -1,8 +1,9 @@
-import accounts.ids
-import accounts.tenancy
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
+
+import accounts.ids
+import accounts.tenancy
 
 
 class Migration(migrations.Migration):

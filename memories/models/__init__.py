@@ -1,3 +1,4 @@
+from memories.artifacts.models import Artifact, ArtifactVersion, Excerpt
 from memories.index.models import Entry, IndexVersion, Posting
 from memories.models.files import StoredFile
 from memories.models.lifecycle import Strength, Transition, Use
@@ -7,9 +8,12 @@ from memories.models.sources import NOTE_CHANNELS, Channel, Message, Source, Tie
 
 __all__ = [
     "NOTE_CHANNELS",
+    "Artifact",
+    "ArtifactVersion",
     "Channel",
     "Context",
     "Entry",
+    "Excerpt",
     "Exposure",
     "Folder",
     "IndexVersion",
