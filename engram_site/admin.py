@@ -16,6 +16,7 @@ from accounts.actor import Actor
 from accounts.errors import Refusal
 from accounts.models import Invitation, User
 from engram_site.api.routes import ENDPOINTS
+from engram_site.explorer.pages.sign_in import sign_out
 
 AdminAction = Callable[[Any, HttpRequest, QuerySet[Any]], None]
 
@@ -30,7 +31,7 @@ class Site(admin.AdminSite):
         return [
             path("", self.admin_view(self.index), name="index"),
             path("login/", self.login, name="login"),
-            path("logout/", self.admin_view(self.logout), name="logout"),
+            path("logout/", sign_out, name="logout"),
             path("jsi18n/", self.admin_view(self.i18n_javascript, cacheable=True), name="jsi18n"),
             path("<slug:app_label>/", self.admin_view(self.app_index), name="app_list"),
             *(

@@ -29,7 +29,7 @@ ABILITIES = {
 SIGNALS = {
     "keyword": "Uses your words",
     "vector": "Close in meaning",
-    "late": "Close in meaning, word by word",
+    "late_interaction": "Close in meaning, word by word",
     "exact": "Holds the exact term",
     "neighbours": "Messages around it match",
     "speaker": "Said by someone you named",

@@ -18,13 +18,13 @@ from datetime import datetime
 from typing import Any
 
 from django import template
-from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.template import Context
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.timesince import timesince, timeuntil
 
 from engram_site.explorer import words
 from engram_site.explorer.shell import section_of, sidebar_for
@@ -96,8 +96,8 @@ def secret(context: Context, value: str, label: str = "Token") -> SafeString:
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: Context, label: str, url_name: str) -> SafeString:
-    return _part(context, "tab", label=label, url=reverse(url_name))
+def tab(context: Context, label: str, url_name: str, count: int = 0) -> SafeString:
+    return _part(context, "tab", label=label, count=count, url=reverse(url_name))
 
 
 @register.simple_block_tag(takes_context=True)  # type: ignore[attr-defined,untyped-decorator,unused-ignore]
@@ -108,10 +108,12 @@ def menu(context: Context, content: str, about: str) -> SafeString:
 @register.simple_tag
 def when(time: datetime) -> SafeString:
     seconds = (timezone.now() - time).total_seconds()
-    near = "just now" if 0 <= seconds < 60 else str(naturaltime(time)).partition(",")[0]
-    if not near.endswith(("now", "ago")):
-        near += " ago" if seconds > 0 else " from now"
-    shown = near if abs(seconds) < 30 * 86_400 else f"{time.day} {time:%b %Y}"
+    if abs(seconds) > 30 * 86_400:
+        shown = f"{time.day} {time:%b %Y}"
+    elif abs(seconds) < 60:
+        shown = "just now" if seconds >= 0 else "within a minute"
+    else:
+        shown = f"{timesince(time, depth=1)} ago" if seconds > 0 else f"in {timeuntil(time, depth=1)}"
     return format_html('<time datetime="{}">{}</time>', time.isoformat(), shown)
 
 

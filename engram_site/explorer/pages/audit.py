@@ -7,7 +7,7 @@ from engram_site.explorer.visit import Visit, page
 
 _PHRASES = {
     "source.kept": "Kept a note or conversation",
-    "grant.made": "Shared something",
+    "grant.made": "Shared",
     "grant.revoked": "Ended a share",
     "handoff.made": "Handed off a copy",
     "handoff.revoked": "Ended a hand-off",
@@ -20,17 +20,26 @@ _PHRASES = {
 @page
 def trail(visit: Visit) -> HttpResponse:
     events = visit.submit("list_events")
-    return visit.render("audit/list.html", page=events, rows=[_row(event) for event in events.results])
+    names = {str(user.id): user.name for user in visit.every("list_users")}
+    names |= {str(project.id): project.name for project in visit.projects}
+    return visit.render("audit/list.html", page=events, rows=[_row(event, names) for event in events.results])
 
 
-def _row(event: Event) -> tuple[Event, str, list[tuple[str, object]]]:
-    phrase = _PHRASES.get(event.verb) or event.verb.replace(".", " ").replace("_", " ").capitalize()
+def _row(event: Event, names: dict[str, str]) -> dict[str, object]:
+    """An event holds ids. Those of present users and projects are shown as their names."""
     details = {"event": event.verb, "subject": event.subject, **event.detail}
-    return event, phrase, [(name, _plain(value)) for name, value in details.items() if value is not None]
+    plain = {name: _plain(value) for name, value in details.items() if value is not None}
+    return {
+        "event": event,
+        "phrase": _PHRASES.get(event.verb) or event.verb.replace(".", " ").replace("_", " ").capitalize(),
+        "about": [names[plain[key]] for key in ("subject", "target") if plain.get(key) in names],
+        "to": names.get(plain.get("to", "")),
+        "details": [(name.replace("_", " "), names.get(value, value)) for name, value in plain.items()],
+    }
 
 
-def _plain(value: object) -> object:
-    return ", ".join(map(str, value)) if isinstance(value, list) else value
+def _plain(value: object) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 PARTS = [path("audit", trail, name="audit"), Nav("Audit trail", "audit", icon="history", order=85, group="settings")]

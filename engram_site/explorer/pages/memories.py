@@ -8,14 +8,13 @@ from django.urls import path
 from django.views.generic import RedirectView
 from django_htmx.http import HttpResponseStopPolling, replace_url
 
-from accounts.errors import Invalid
+from accounts.errors import Invalid, NotFound
 from accounts.ids import parse_id
-from actions.showing import Memory
 from engram_site.explorer import words
 from engram_site.explorer.parts import Nav
 from engram_site.explorer.visit import Visit, change, page
 
-_FILTERS = ("type", "exposure", "borrowed", "tags", "context", "source")
+_FILTERS = ("type", "exposure", "borrowed", "status", "tags", "context", "source")
 _HITS_SHOWN = 30
 _HITS_TO_FILTER = 200
 
@@ -42,16 +41,12 @@ def _newest(visit: Visit) -> dict[str, Any]:
 
 
 def _search(visit: Visit, query: str) -> dict[str, Any]:
-    # Recall has no filter for these two, so they are applied to a longer list of its hits.
-    exposure, borrowed = visit.data.get("exposure"), visit.data.get("borrowed")
-    limit = _HITS_TO_FILTER if exposure or borrowed else _HITS_SHOWN
+    # Recall has no filter for these, so they are applied to a longer list of its hits.
+    wanted = {name: visit.data[name] for name in ("exposure", "borrowed", "status") if visit.data.get(name)}
+    limit = _HITS_TO_FILTER if wanted else _HITS_SHOWN
     recalled = visit.submit("recall", query=query, explain=True, browsing=True, limit=limit)
-    hits = [hit for hit in recalled.results if _passes(hit, exposure, borrowed)]
+    hits = [hit for hit in recalled.results if all(str(getattr(hit, n)).lower() == wanted[n] for n in wanted)]
     return {"confidence": recalled.confidence, "memories": hits[:_HITS_SHOWN]}
-
-
-def _passes(memory: Memory, exposure: str | None, borrowed: str | None) -> bool:
-    return exposure in (None, "", memory.exposure) and borrowed in (None, "", str(memory.borrowed).lower())
 
 
 def _tidy_url(visit: Visit) -> str:
@@ -64,7 +59,8 @@ def _tidy_url(visit: Visit) -> str:
 @page
 def arrivals(visit: Visit) -> HttpResponse:
     """Polled by the list. It asks only about the viewer's own, since showing a borrowed memory counts as a read."""
-    newest = visit.call("list_memories", borrowed=False, limit=1).results
+    visit.look_everywhere()
+    newest = visit.submit("list_memories", borrowed=False, limit=1).results
     if not newest or newest[0].id <= (parse_id(visit.data.get("after", "")) or UUID(int=0)):
         return HttpResponse(status=204)
     return HttpResponseStopPolling(visit.render("memories/arrivals.html").content)
@@ -81,8 +77,18 @@ def expose(visit: Visit) -> HttpResponse:
 def erase(visit: Visit) -> HttpResponse:
     visit.look_everywhere()
     replies = [visit.call("delete_memory", memory) for memory in selection(visit)]
-    # A source that outlived one memory may have gone with the next.
-    return visit.done(erasure_report(sum(reply.erased for reply in replies), bool(replies[-1].remaining_sources)))
+    sources = {source.id for reply in replies for source in reply.remaining_sources}
+    remain = any(_still_exists(visit, source) for source in sources)
+    return visit.done(erasure_report(sum(reply.erased for reply in replies), remain))
+
+
+def _still_exists(visit: Visit, source_id: UUID) -> bool:
+    """A note that outlived one of its memories goes with its last."""
+    try:
+        visit.call("get_source", source_id)
+    except NotFound:
+        return False
+    return True
 
 
 def erasure_report(erased: int, sources_remain: bool) -> str:

@@ -1,13 +1,14 @@
 """The owner's view: what is shared, with whom and why, and who read it."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from uuid import UUID
 
 from django.http import HttpResponse
 from django.urls import path
 
+from accounts.errors import NotFound
 from actions.showing import Memory
-from engram_site.api.requests.common import MAX_LIMIT
 from engram_site.explorer import words
 from engram_site.explorer.parts import Nav
 from engram_site.explorer.visit import Visit, change, page
@@ -19,12 +20,12 @@ _QUOTED_PER_READ = 3
 def given(visit: Visit) -> HttpResponse:
     grants = visit.submit("list_grants", received=False)
     memories = _own_memories(visit, (grant.memory for grant in grants.results))
-    return visit.render("sharing/given.html", page=grants, rows=[(g, memories.get(g.memory)) for g in grants.results])
+    return _tab(visit, "given.html", page=grants, rows=[(g, memories.get(g.memory)) for g in grants.results])
 
 
 @page
 def received(visit: Visit) -> HttpResponse:
-    return visit.render("sharing/received.html", page=visit.submit("list_grants", received=True))
+    return _tab(visit, "received.html", page=visit.submit("list_grants", received=True))
 
 
 @change
@@ -35,12 +36,12 @@ def revoke(visit: Visit, id: str) -> HttpResponse:
 
 @page
 def handoffs(visit: Visit) -> HttpResponse:
-    return visit.render("sharing/handoffs.html", page=visit.submit("list_handoffs"))
+    return _tab(visit, "handoffs.html", page=visit.submit("list_handoffs"))
 
 
 @page
 def tasks(visit: Visit) -> HttpResponse:
-    return visit.render("sharing/tasks.html", page=visit.submit("list_tasks"))
+    return _tab(visit, "tasks.html", page=visit.submit("list_tasks"))
 
 
 @change
@@ -55,12 +56,12 @@ def reads(visit: Visit) -> HttpResponse:
     quoted = [read.memories[:_QUOTED_PER_READ] for read in log.results]
     memories = _own_memories(visit, (memory for ids in quoted for memory in ids))
     rows = [(read, [memories[m] for m in ids if m in memories]) for read, ids in zip(log.results, quoted, strict=True)]
-    return visit.render("sharing/reads.html", page=log, rows=rows)
+    return _tab(visit, "reads.html", page=log, rows=rows)
 
 
 @page
 def transfers(visit: Visit) -> HttpResponse:
-    return visit.render("sharing/transfers.html", page=visit.submit("list_transfers"))
+    return _tab(visit, "transfers.html", page=visit.submit("list_transfers"))
 
 
 @change
@@ -75,11 +76,17 @@ def cancel_transfer(visit: Visit, id: str) -> HttpResponse:
     return visit.done("The offer has ended. Nothing moved.")
 
 
+def _tab(visit: Visit, template: str, **context: object) -> HttpResponse:
+    return visit.render(f"sharing/{template}", offers=_offers_waiting(visit), **context)
+
+
 def _own_memories(visit: Visit, ids: Iterable[UUID | None]) -> dict[UUID, Memory]:
     visit.look_everywhere()
-    wanted = [str(memory) for memory in set(ids) if memory]
-    found = visit.call("list_memories", ids=wanted, borrowed=False, limit=MAX_LIMIT).results if wanted else []
-    return {memory.id: memory for memory in found}
+    found = {}
+    for memory_id in filter(None, set(ids)):
+        with suppress(NotFound):
+            found[memory_id] = visit.call("get_memory", memory_id)
+    return found
 
 
 def _offers_waiting(visit: Visit) -> int:
