@@ -10,7 +10,8 @@ from accounts.tenancy import ORGANIZATION_SETTING, TenantModel
 # Tables that libraries bring and Engram leaves empty. They have no organization column, so they admit no row at all.
 SEALED_TABLES = {"guardian_userobjectpermission", "guardian_groupobjectpermission", "django_admin_log"}
 
-_SAME_ORGANIZATION = f"organization_id = NULLIF(current_setting('{ORGANIZATION_SETTING}', true), '')::bigint"
+# As a subquery, the setting is read once for a statement and not once for each row.
+_SAME_ORGANIZATION = f"organization_id = (SELECT NULLIF(current_setting('{ORGANIZATION_SETTING}', true), '')::bigint)"
 
 
 def install_policies(**signal: Any) -> None:

@@ -1,7 +1,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from uuid import UUID
 
 from django.utils import timezone
 
@@ -22,7 +21,6 @@ _LOOKUP = """
     FROM accounts_token t JOIN accounts_user u ON u.id = t.user_id
     WHERE t.digest = %s AND (t.expires_at IS NULL OR t.expires_at > %s)
 """
-# A long request holds its lock on the row, and the token's other requests must not queue behind it.
 _NOTE_USE = """
     UPDATE accounts_token SET last_used_at = %s
     WHERE id = (SELECT id FROM accounts_token WHERE id = %s FOR UPDATE SKIP LOCKED)
@@ -65,20 +63,22 @@ def authenticated(secret: str) -> Iterator[Actor]:
     if organization_id is None:
         raise Unauthenticated(_UNKNOWN)
     with tenant(organization_id):
-        yield _actor_for(organization_id, secret)
+        actor, last_used_at = _look_up(organization_id, secret)
+        yield actor
+        # Last of all, since the row's lock would otherwise be held against whoever ends the token meanwhile.
+        if last_used_at is None or timezone.now() - last_used_at > LAST_USE_PRECISION:
+            fetch(_NOTE_USE, [timezone.now(), actor.token_id])
 
 
-def _actor_for(organization_id: int, secret: str) -> Actor:
-    now = timezone.now()
-    rows = fetch(_LOOKUP, [digest(secret), now])
+def _look_up(organization_id: int, secret: str) -> tuple[Actor, datetime | None]:
+    rows = fetch(_LOOKUP, [digest(secret), timezone.now()])
     if not rows:
         raise Unauthenticated(_UNKNOWN)
     token_id, label, abilities, project, context, include_home, expires_at, last_used_at = rows[0][:8]
     user_id, name, lineage, is_admin, stopped = rows[0][8:]
     if stopped:
         raise Unauthenticated("This account, or one that it depends on, is paused or disabled.", code="stopped")
-    _note_use(token_id, last_used_at, now)
-    return Actor(
+    actor = Actor(
         organization_id=organization_id,
         user_id=user_id,
         name=name,
@@ -91,8 +91,4 @@ def _actor_for(organization_id: int, secret: str) -> Actor:
         binding=Place(project, context),
         include_home=include_home,
     )
-
-
-def _note_use(token_id: UUID, last_used_at: datetime | None, now: datetime) -> None:
-    if last_used_at is None or now - last_used_at > LAST_USE_PRECISION:
-        fetch(_NOTE_USE, [now, token_id])
+    return actor, last_used_at

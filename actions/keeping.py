@@ -21,6 +21,7 @@ from sharing.places import working_anywhere, writing_place
 from sharing.readable import readable
 
 _OPTIONS = ("type", "polarity", "commitment", "tags", "metadata")
+_NEED_RECALL = ("tags", "metadata", "provenance", "importance", "activation")
 
 
 class Note(TypedDict):
@@ -100,6 +101,9 @@ def report(actor: Actor, groups: Sequence[Sequence[models.Memory]]) -> list[Kept
     memories = {memory.serial: memory for group in groups for memory in group}
     rivals = _readable_rivals(actor, memories.values())
     shown = shown_fields(working_anywhere(actor) if rivals else actor, [*memories, *rivals], via="remember")
+    if Ability.RECALL not in actor.abilities:
+        # A repeated note is an earlier memory, whose other fields this token may not read.
+        shown = {serial: {k: v for k, v in fields.items() if k not in _NEED_RECALL} for serial, fields in shown.items()}
     readers = dict(zip(memories, readers_of(actor, list(memories.values())), strict=True))
 
     def listed(serials: Iterable[int]) -> list[Memory]:

@@ -73,6 +73,12 @@ def test_a_repeat_adds_provenance_and_tags_to_the_same_memory(ana):
     assert again["tags"] == ["office", "it"]
 
 
+def test_a_repeat_tells_a_token_without_recall_nothing_of_the_first_telling(ana):
+    ana.remember("A fact.", tags=["quokka"], metadata={"key": "quokka"})
+
+    assert "quokka" not in str(ana.with_token(abilities=["write"]).remember("A fact."))
+
+
 @pytest.mark.parametrize(
     "second",
     [
