@@ -26,11 +26,13 @@ _OPERATOR = """
 import json, secrets, sys
 from engram_site.cli.operator import as_operator
 with as_operator():
+    from django.db import connection
     from actions import operator
     for _ in sys.stdin:
         organization = secrets.token_hex(6)
         tokens = {name: operator.add_person(name, organization, name == "root").token for name in ("ana", "bo", "root")}
         print(json.dumps({**tokens, "root": operator.add_token("root", organization, approve=True)}), flush=True)
+        connection.close()  # A test may restart the core.
 """
 _CORE = pytest.StashKey()
 

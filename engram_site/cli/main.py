@@ -17,6 +17,8 @@ COMMANDS = {
     "recall": "engram_site.cli.recall:recall",
     "memories": "engram_site.cli.memories:memories",
     "conversation": "engram_site.cli.keeping:conversation",
+    "upload": "engram_site.cli.artifacts:upload",
+    "artifacts": "engram_site.cli.artifacts:artifacts",
     "brief": "engram_site.cli.briefs:brief",
     "check": "engram_site.cli.briefs:check",
     "correct": "engram_site.cli.revision:correct",
@@ -42,6 +44,9 @@ COMMANDS = {
     "login": "engram_site.cli.login:login",
     "logout": "engram_site.cli.login:logout",
     "reindex": "engram_site.cli.reindex:reindex",
+    "setup": "engram_site.cli.setup:setup",
+    "mcp": "engram_site.cli.mcp:mcp",
+    "hook": "engram_site.cli.hook:hook",
     "user": "engram_site.cli.accounts:user",
     "token": "engram_site.cli.accounts:token",
 }

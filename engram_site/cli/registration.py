@@ -9,10 +9,11 @@ import click
 from engram_client import Conflict, Engram, Invalid
 
 from engram_site.cli.client import can_ask, say, talking_to
-from engram_site.connect.credentials import Connection
+from engram_site.connect.credentials import Saved, connection_to
 from engram_site.connect.places import current_folder, project_at
 from engram_site.connect.repositories import repository_around
 from engram_site.connect.text import one_line
+from engram_site.core.home import Home, read_if_present
 
 if TYPE_CHECKING:
     from engram_client.replies import Project
@@ -39,10 +40,11 @@ def offer_project(engram: Engram, *, yes: bool = False) -> None:
         say(registered(create_for(engram, repository.name, repository.main)))
 
 
-def offer_project_on(connection: Connection) -> None:
-    """For `serve`, whose own work is done: whatever goes wrong here is no failure of it."""
+def offer_project_here(home: Home) -> None:
+    """On the local core, for `serve`. Its own work is done, so whatever goes wrong here is no failure of it."""
+    owner = Saved("", read_if_present(home.owner_token_file))
     try:
-        with talking_to(connection) as engram:
+        with talking_to(connection_to(owner, "")) as engram:
             offer_project(engram)
     except click.ClickException as error:
         click.echo(f"No project was made. {error.message}", err=True)

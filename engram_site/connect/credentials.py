@@ -2,12 +2,14 @@
 
 import json
 import os
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from engram_client import Engram, EngramError, Forbidden, Invalid, Unauthenticated, Unreachable
 from engram_client.direct import Direct
 from engram_client.encoding import is_loopback, server_url
+from engram_client.messages import Request, Response, Transport
 
 from engram_site.core.errors import CoreError
 from engram_site.core.home import Home, read_if_present, write_private
@@ -29,8 +31,21 @@ class Connection(NamedTuple):
     renewal: str
 
     def client(self, *, uploads: bool = False, timeout: float = 120, retries: int = 2) -> Engram:
-        transport = Direct() if is_loopback(self.url) and not uploads else None
+        transport = None if uploads else self._transport()
         return Engram(self.url, self.token, transport=transport, timeout=timeout, retries=retries)
+
+    def send(self, request: Request) -> Response:
+        """For what lies outside the API."""
+        with closing(self._transport()) as transport:
+            return transport.send(request)
+
+    def _transport(self) -> Transport:
+        if is_loopback(self.url):
+            return Direct()
+        # Slow to import, but it knows proxies and brings its own certificates.
+        from engram_client.pooled import Pooled
+
+        return Pooled(self.url)
 
     def explain(self, error: EngramError) -> str:
         """The error, with what to do about it from a shell."""

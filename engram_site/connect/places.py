@@ -19,10 +19,8 @@ _ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
 class Unregistered(CoreError):
     def __init__(self, repository: Repository) -> None:
-        super().__init__(
-            f"The repository {repository.main} has no project, so nothing was kept. "
-            "Run `engram project register` in it, or name a project ('home' for none)."
-        )
+        self.advice = f"The repository {repository.main} has no project: run `engram project register` in it."
+        super().__init__(f"Nothing was kept. {self.advice} Or name a project, which can be 'home'.")
 
 
 def project_at(folder: Path, projects: Iterable["Project"]) -> "Project | None":
@@ -57,11 +55,11 @@ def is_path(reference: str) -> bool:
     return reference in (".", "..", "~") or reference.startswith(("/", "./", "../", "~/"))
 
 
-def named_project(engram: Engram, reference: str) -> str:
+def named_project(engram: Engram, reference: str, within: Path = Path()) -> str:
     """A reference that the server understands, for one that may be a path on this machine."""
     if not is_path(reference):
         return reference
-    folder = Path(reference).expanduser().resolve()
+    folder = (within / Path(reference).expanduser()).resolve()
     if project := project_at(folder, engram.projects()):
         return project["id"]
     raise CoreError(f"{folder} belongs to no project. Run `engram project register` in it.")

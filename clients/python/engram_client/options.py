@@ -9,6 +9,7 @@ Exposure = Literal["private", "context", "project"]
 MemoryType = Literal["behavioral", "terminological", "procedural", "architectural", "episodic"]
 Polarity = Literal["directive", "constraint", "none"]
 Commitment = Literal["exploring", "leaning", "decided", "locked"]
+Role = Literal["user", "assistant", "system", "developer", "tool"]
 Ability = Literal["recall", "write", "share", "accept", "erase", "approve"]
 
 
@@ -47,15 +48,20 @@ class Note(Remembering, total=False):
     note: Required[str]
 
 
-class Message(TypedDict):
-    speaker: str
+class Said(TypedDict):
     text: str
     id: NotRequired[str]
     at: NotRequired[Time]
 
 
-class Observed(Message):
-    role: Literal["user", "assistant", "system", "tool"]
+class Message(Said):
+    speaker: str
+    role: NotRequired[Role]
+
+
+class Observed(Said):
+    role: Role
+    speaker: NotRequired[str]
 
 
 class Selecting(Place, total=False):
@@ -100,3 +106,30 @@ class Issuing(Place, total=False):
     expires_at: Time | None
     agent: str | None
     service: bool | None
+
+
+class Correcting(Place, total=False):
+    commitment: Commitment | None
+    occurred_at: Time | None
+    keep_grants: bool | None
+
+
+class InboxFilters(TypedDict, total=False):
+    status: str | None
+    kind: str | None
+    sender: str | None
+    project: str | None
+    sent: bool | None
+    limit: int | None
+
+
+class Landing(TypedDict, total=False):
+    project: str | None
+    exposure: Exposure | None
+    commitment: Commitment | None
+    keep: Literal["newer", "older"] | None
+
+
+class Choice(Landing, total=False):
+    id: Required[str]
+    note: str

@@ -155,6 +155,8 @@ class Task(Record):
     context: str
     project: str | None
     expires_at: str
+    # The inbox entry that holds what the sub-agent suggested.
+    recap: str | None
     result: NotRequired[str | None]
 
 
@@ -213,3 +215,56 @@ class Invitation(TypedDict):
 
 class NewInvitation(Invitation):
     url: str
+
+
+class Brief(TypedDict):
+    # Exactly what to put in a prompt. The lists hold the same entries, for programs.
+    text: str
+    directives: list[Memory]
+    constraints: list[Memory]
+    knowledge: list[Memory]
+    borrowed: list[Memory]
+    notes: list[dict[str, Any]]
+    omitted: int
+
+
+class Checked(TypedDict):
+    verdict: Literal["supported", "contradicted", "unknown"]
+    evidence: list[Memory]
+
+
+class Change(TypedDict):
+    event: str
+    status: str
+    at: str
+
+
+class History(TypedDict):
+    results: list[Change]
+    versions: list[Memory]
+
+
+class Item(TypedDict):
+    id: str
+    action: str
+    status: str
+    note: str
+    # Only for the recipient.
+    about: NotRequired[list[Memory]]
+    memories: NotRequired[list[Memory]]
+
+
+class Recap(Record):
+    kind: str
+    status: str
+    title: str
+    sender: str | None
+    to: str
+    project: str | None
+    context: str | None
+    items: list[Item]
+
+
+class Accepted(TypedDict):
+    memories: list[Memory]
+    recap: Recap

@@ -1,6 +1,12 @@
+import os
+import pty
+import subprocess
+from functools import partial
+
 import pytest
 
 from engram_site.cli import registration
+from tests.engram_site.core.installation import ENGRAM
 from tests.team import git
 
 
@@ -60,3 +66,15 @@ def test_yes_does_not_join_a_repository_to_a_project_that_only_shares_its_name(a
     ana.api.create_project("orchard")
     registration.offer_project(ana.api, yes=True)
     assert ana.api.project("orchard")["folders"] == []
+
+
+def test_serve_asks_on_a_terminal_and_does_not_wait_without_one(core, repository):
+    serve = partial(subprocess.run, [ENGRAM, "serve"], env=core.environment, check=True, timeout=120)
+    assert b"engram project register" in serve(input=b"y\n", capture_output=True).stdout
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"y\n")
+    serve(stdin=terminal, stdout=terminal, stderr=terminal)
+    assert b"Create the project 'orchard'" in os.read(keyboard, 4096)
+    assert core.call("GET", "projects/orchard")["folders"] == [str(repository)]
+    for descriptor in (keyboard, terminal):
+        os.close(descriptor)

@@ -2,11 +2,12 @@
 
 from engram_client.session import AnyRoute
 from engram_client.verbs.accounts import AccountVerbs
+from engram_client.verbs.inbox import InboxVerbs
 from engram_client.verbs.keeping import KeepingVerbs
 from engram_client.verbs.memories import MemoryVerbs
 from engram_client.verbs.places import PlaceVerbs
 from engram_client.verbs.sharing import SharingVerbs
 
 
-class Verbs(KeepingVerbs, MemoryVerbs, PlaceVerbs, SharingVerbs, AccountVerbs, AnyRoute):
+class Verbs(KeepingVerbs, MemoryVerbs, PlaceVerbs, SharingVerbs, InboxVerbs, AccountVerbs, AnyRoute):
     pass

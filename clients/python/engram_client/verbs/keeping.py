@@ -33,6 +33,11 @@ class KeepingVerbs(Session):
         return self._call("POST", "conversations", messages=messages, **place)
 
     @verb
+    def observe(self, messages: Sequence[options.Observed], **place: Unpack[options.Keeping]) -> Steps[replies.Source]:
+        """Take the user's side of a chat into a context's working memory. What lasts is consolidated later."""
+        return self._call("POST", "observe", messages=messages, **place)
+
+    @verb
     def source(self, id: str) -> Steps[replies.Source]:
         return self._call("GET", f"sources/{segment(id)}")
 
