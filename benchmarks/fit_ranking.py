@@ -26,13 +26,9 @@ def main() -> None:
     embedder.save()
     weights = {
         "with_words": lessons.fit(),
-        "without_words": lessons.fit(without=["late_interaction", *_by_words(lessons)]),
+        "without_words": lessons.fit(without=["late_interaction"]),
     }
     (options.json or WEIGHTS_FILE).write_text(json.dumps(weights, indent=2) + "\n")
-
-
-def _by_words(lessons: Lessons) -> list[str]:
-    return [name for _, name in lessons.columns if "_words" in name]
 
 
 if __name__ == "__main__":

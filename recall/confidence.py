@@ -11,7 +11,7 @@ from recall.matching import Match
 Confidence = Literal["strong", "weak", "none"]
 
 # On the estimated chance that the store speaks of the question's subject.
-WEAK_FROM = 0.13
+WEAK_FROM = 0.16
 STRONG_FROM = 0.95
 # Beside a code that was never stored, a memory must hold this many other terms to be worth showing.
 TERMS_BESIDE_CODE = 2
@@ -23,19 +23,20 @@ def evidence(match: Match) -> dict[str, float]:
     unread = float(np.clip(match.question.encoder.foreign_likeness, 0, 1)) * _foreign_share(match.question.text)
     keyword = float((match.term_weights @ (match.holds | match.spoken_by)).max())
     nearest = np.sort(match.similarity)[-10:]
+    size = float(np.log10(min(match.census.memories, 2000)))
     by_model = {
         "vector": float(nearest[-1]),
-        "vector_of_several": float(nearest.mean()),
+        # A store that has grown has several memories near any of its subjects.
+        "vector_of_several": float(nearest.mean()) * min(size / 2, 1) ** 2,
         # Whether each word has a near one anywhere: a store about payments has none for "quail".
         "late_interaction": float(match.word_weights @ np.minimum(match.closeness.max(axis=1), 2)),
         # The more memories there are, the nearer the nearest is by chance.
-        "size": float(np.log10(min(match.census.memories, 2000))),
+        "size": size,
+        "size_squared": size**2,
     }
     return {name: (1 - unread) * value for name, value in by_model.items()} | {
         "constant": 1.0,
-        "keyword": keyword,
-        "known_terms": float(match.term_weights @ (match.census.holders > 0)),
-        "known_term_count": float(np.log1p(np.count_nonzero(match.census.holders))),
+        "keyword": float(np.log1p(np.count_nonzero(match.census.holders))),
         "unread": unread,
         "unread_keyword": unread * min(4 * keyword, 2),
     }

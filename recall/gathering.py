@@ -2,29 +2,33 @@
 
 from collections.abc import Collection
 
+import numpy as np
+
 from memories.index.literals import bigints
-from recall.pool import Pool
+from recall.pool import FOUND, Pool
 from recall.scope import Scope
 
 SMALL_STORE = 2000  # memories
 SURROUNDINGS = 3  # messages on each side
+
+# In Postgres's byte order.
+_CHOSEN = np.dtype([("serial", ">i8"), ("original", ">i8"), ("standing", ">f4")])
+_COMPARED = np.dtype([("serial", ">i8"), ("similarity", ">f4")])
 
 
 def whole_store(scope: Scope) -> Pool | None:
     """Every memory in scope, unless there are too many."""
     *packed, is_small = scope.fetch(
         f"""WITH chosen AS MATERIALIZED (
-                SELECT {_columns(scope)} FROM memories_memory m WHERE {scope.condition} LIMIT {SMALL_STORE + 1}
-            ), size AS MATERIALIZED (SELECT count(*) <= {SMALL_STORE} AS is_small FROM chosen)
-            SELECT {_PACKED}, (SELECT is_small FROM size) FROM {_with_entries(scope)}
-            WHERE (SELECT is_small FROM size)"""
+                SELECT {_columns(scope)} FROM memories_memory m WHERE {scope.condition} LIMIT {SMALL_STORE + 1})
+            {_packed(scope, when=f"(SELECT count(*) <= {SMALL_STORE} FROM chosen)")}"""
     )[0]
-    return Pool(*packed) if is_small else None
+    return _unpacked(*packed) if is_small else None
 
 
 def some_of_store(scope: Scope, serials: Collection[int], surrounded: Collection[int] = ()) -> Pool:
     """These memories, and the messages around those that are to be `surrounded`."""
-    packed = scope.fetch(
+    *packed, _ = scope.fetch(
         f"""WITH chosen AS MATERIALIZED (
                 SELECT {_columns(scope)} FROM unnest(%(serials)s::bigint[]) wanted,
                     LATERAL (SELECT * FROM memories_memory m WHERE m.serial = wanted AND {scope.condition} OFFSET 0) m
@@ -34,11 +38,11 @@ def some_of_store(scope: Scope, serials: Collection[int], surrounded: Collection
                              WHERE serial = wanted AND position IS NOT NULL OFFSET 0) centre,
                     LATERAL (({_beside(scope, "<", "DESC")}) UNION ALL ({_beside(scope, ">", "ASC")})) around
             )
-            SELECT {_PACKED} FROM {_with_entries(scope)}""",
+            {_packed(scope)}""",
         serials=bigints(list(serials)),
         surrounded=bigints(list(surrounded)),
     )[0]
-    return Pool(*packed)
+    return _unpacked(*packed)
 
 
 def _beside(scope: Scope, side: str, order: str) -> str:
@@ -53,20 +57,24 @@ def _columns(scope: Scope) -> str:
     return f"m.serial, coalesce(m.copy_of_id, m.serial) AS original, ({scope.standing})::real AS standing"
 
 
-def _with_entries(scope: Scope) -> str:
-    # OFFSET 0 keeps this a look-up for each row. A hash join would read every tenant's entries.
-    return f"""chosen, LATERAL (
-        SELECT head, terms, word_bits, (-(embedding <#> %(vector)s::halfvec))::real AS similarity
-        FROM memories_entry WHERE memory_id = chosen.serial AND version = {scope.version.id} OFFSET 0) entry"""
+def _packed(scope: Scope, when: str = "true") -> str:
+    """Strings of bytes for all that is `chosen`. A row for each memory would cost Python ten times as much."""
+    return f"""
+        SELECT (SELECT {_joined("int8send(serial) || int8send(original) || float4send(standing)")} FROM chosen),
+               {_joined("int8send(memory_id) || float4send(-(embedding <#> %(vector)s::halfvec)::real)")},
+               {_joined("head")}, {_joined("terms")}, {_joined("word_bits")}, {when}
+        FROM memories_entry
+        WHERE memory_id = ANY(ARRAY(SELECT serial FROM chosen)) AND version = {scope.version.id} AND {when}"""
 
 
-# Four strings of bytes, in the layouts that `Pool` reads. A row for each memory would cost Python ten times as much.
-_PACKED = ", ".join(
-    f"coalesce(string_agg({column}, NULL), '')"
-    for column in (
-        "int8send(serial) || int8send(original) || float4send(similarity) || float4send(standing)",
-        "head",
-        "terms",
-        "word_bits",
-    )
-)
+def _joined(column: str) -> str:
+    return f"coalesce(string_agg({column}, NULL), '')"
+
+
+def _unpacked(chosen: bytes, compared: bytes, *digests: bytes) -> Pool:
+    memories, entries = np.frombuffer(chosen, _CHOSEN), np.frombuffer(compared, _COMPARED)
+    by_serial = np.argsort(memories["serial"])
+    memories = memories[by_serial[np.searchsorted(memories["serial"], entries["serial"], sorter=by_serial)]]
+    found = np.empty(len(entries), FOUND)
+    found[["serial", "original", "standing"]], found["similarity"] = memories, entries["similarity"]
+    return Pool(found.tobytes(), *digests)

@@ -67,6 +67,12 @@ class Match:
         return np.any(self.spoken_by, axis=1)
 
     @cached_property
+    def by_subject(self) -> Flags:
+        """For each memory, whether it was spoken by the one that the question is about: the first that it names."""
+        named = self.spoken_by[self.names_speaker]
+        return np.any(named if self.question.joins_names else named[:1], axis=0)
+
+    @cached_property
     def term_weights(self) -> Floats:
         return shares(self.rarity)
 

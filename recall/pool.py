@@ -12,13 +12,13 @@ from memories.index.digest import HEAD, TERM
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
-# What the query adds to each memory's digest, in Postgres's byte order.
+# What the query adds to each memory's digest.
 FOUND = np.dtype(
     [
-        ("serial", ">i8"),
-        ("original", ">i8"),  # what a hand-off's copy was made from; else the serial again
-        ("similarity", ">f4"),
-        ("standing", ">f4"),  # the factor on its score for where it is and how much it is used
+        ("serial", "i8"),
+        ("original", "i8"),  # what a hand-off's copy was made from; else the serial again
+        ("similarity", "f4"),
+        ("standing", "f4"),  # the factor on its score for where it is and how much it is used
     ]
 )
 

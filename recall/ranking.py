@@ -4,13 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
 from recall.confidence import Confidence, chance_of, confidence_of, evidence
 from recall.matching import Match
 from recall.measuring import measure
+from recall.near_ties import Points, named_speaker_first, newer_first
 from recall.pool import Flags
-from recall.updates import newer_first
 from recall.weights import Weights
 
 # Points are log-odds, as fitted. A score falls by a factor of e for every so many points behind the best.
@@ -20,8 +19,6 @@ GRAPH_REACH = 0.9
 # A memory that holds none of the terms is left out if it is this far behind and this unlike the question.
 FAR_BEHIND = 5
 UNLIKE = 0.3
-
-Points = NDArray[np.float64]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +41,10 @@ def rank(match: Match, weights: Weights, limit: int, explain: bool = False) -> R
         return Ranking()
     signals = weigh(match, weights)
     points = np.sum(list(signals.values()), axis=0)
-    signals["newer"] = newer_first(match, points)
-    points += signals["newer"]
+    for signal, rule in (("speaker", named_speaker_first), ("newer", newer_first)):
+        if (lift := rule(match, points)).any():
+            signals[signal] = signals.get(signal, 0) + lift
+            points += lift
     rows = _best_rows(match, points, limit)
     scores = max(chance, 0.5) * np.exp((points[rows] - points.max()) / POINTS_PER_E)
     explained = _explained(signals, rows) if explain else [{} for _ in rows]

@@ -2,9 +2,10 @@
 
 import re
 import threading
-import unicodedata
 
 import Stemmer
+
+from memories.language.normal_forms import normalize
 
 MAX_TERM_LENGTH = 200
 STOP_WORDS = frozenset(
@@ -71,7 +72,7 @@ def is_filler(word: str) -> bool:
 def _without_accents(text: str) -> str:
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text))).translate(_PLAIN_FORMS)
+    return normalize("NFC", _ACCENT.sub("", normalize("NFKD", text))).translate(_PLAIN_FORMS)
 
 
 def _pairs(run: str) -> list[str]:

@@ -28,14 +28,12 @@ def message_relevance(match: Match) -> Measurements:
 
 def speaker(match: Match) -> Measurements:
     """What is asked about someone, they mostly told themselves."""
-    named = match.spoken_by[match.names_speaker]
-    if not len(named):
+    if not match.names_speaker.any():
         return {}
-    is_subject = named.any(axis=0) if match.question.joins_names else named[0]
     return {
-        "speaker.another": ~is_subject,
-        "speaker.not_named": ~named.any(axis=0),
-        "speaker.of_themselves": is_subject * np.log1p(match.pool.heads["first_person"], dtype=np.float32),
+        "speaker.another": ~match.by_subject,
+        "speaker.not_named": ~match.spoken_by.any(axis=0),
+        "speaker.of_themselves": match.by_subject * np.log1p(match.pool.heads["first_person"], dtype=np.float32),
         "speaker.mentioned": match.holds[match.names_speaker].any(axis=0),
     }
 
