@@ -10,7 +10,7 @@ $(INSTALLED): pyproject.toml requirements.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Engram needs Python 3.11 or later: make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-deps --requirement requirements.lock --editable .
-	$(BIN)/python -m compileall -q $(dir $(wildcard */__init__.py))
+	$(BIN)/python -m compileall -q $(dir $(wildcard */__init__.py)) clients/python
 	touch $@
 
 run: install

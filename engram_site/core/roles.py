@@ -15,6 +15,8 @@ from engram_site.core.listener import LISTENER_VARIABLE
 from engram_site.core.project import SETTINGS_MODULE, set_up_django
 
 WORKER_THREADS = 2
+# When the CPU is short, a caller who is waiting comes before background work.
+BACKGROUND_NICENESS = 5
 # Beat wakes at least this often, in seconds, and each time renews its ready file as a sign of life.
 BEAT_PULSE = 20
 
@@ -46,6 +48,7 @@ def run_web(home: Home) -> None:
 
 
 def run_worker(home: Home) -> None:
+    os.nice(BACKGROUND_NICENESS)
     with _loading(home):
         set_up_django()
         from celery.signals import worker_ready
@@ -66,6 +69,7 @@ def run_worker(home: Home) -> None:
 
 
 def run_beat(home: Home) -> None:
+    os.nice(BACKGROUND_NICENESS)
     # Beat sends tasks by name, so it needs the settings and none of the apps.
     os.environ["DJANGO_SETTINGS_MODULE"] = SETTINGS_MODULE
     with _loading(home):
