@@ -1,7 +1,7 @@
 from csp.constants import SELF, UNSAFE_INLINE
 from csp.decorators import csp_update
+from django.shortcuts import redirect
 from django.urls import URLPattern, include, path
-from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
 from engram_site import admin
@@ -16,7 +16,7 @@ urlpatterns = [
     path("api/v1/", include("engram_site.api.urls")),
     path("api/docs", _api_docs, name="api-docs"),
     path("healthz", healthz, name="healthz"),
-    path("admin", RedirectView.as_view(pattern_name="admin:index"), name="admin-start"),
+    path("admin", lambda request: redirect("admin:index"), name="admin-start"),
     path("admin/", admin.site.urls),
     *parts(URLPattern),
 ]

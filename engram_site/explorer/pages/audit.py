@@ -11,9 +11,9 @@ _PHRASES = {
     "grant.revoked": "Ended a share",
     "handoff.made": "Handed off a copy",
     "handoff.revoked": "Ended a hand-off",
-    "person.signed_in": "Signed in",
-    "person.joined": "Joined",
-    "person.password_set": "Set a password",
+    "person.signed_in": "Signed in as",
+    "person.joined": "Joined as",
+    "person.password_set": "Set the password of",
 }
 
 
@@ -29,10 +29,11 @@ def _row(event: Event, names: dict[str, str]) -> dict[str, object]:
     """An event holds ids. Those of present users and projects are shown as their names."""
     details = {"event": event.verb, "subject": event.subject, **event.detail}
     plain = {name: _plain(value) for name, value in details.items() if value is not None}
+    about = names.get(plain.get("target") or plain.get("subject", ""))
     return {
         "event": event,
         "phrase": _PHRASES.get(event.verb) or event.verb.replace(".", " ").replace("_", " ").capitalize(),
-        "about": [names[plain[key]] for key in ("subject", "target") if plain.get(key) in names],
+        "about": about or (f"a {plain['grain']}" if "grain" in plain else ""),
         "to": names.get(plain.get("to", "")),
         "details": [(name.replace("_", " "), names.get(value, value)) for name, value in plain.items()],
     }

@@ -4,8 +4,8 @@ from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse
+from django.shortcuts import redirect
 from django.urls import path
-from django.views.generic import RedirectView
 from django_htmx.http import HttpResponseStopPolling, replace_url
 
 from accounts.errors import Invalid, NotFound
@@ -104,7 +104,7 @@ def selection(visit: Visit) -> list[str]:
 
 
 PARTS = [
-    path("", RedirectView.as_view(pattern_name="memories"), name="start"),
+    path("", lambda request: redirect("memories"), name="start"),
     path("memories", browse, name="memories"),
     path("memories/arrivals", arrivals, name="memories-arrivals"),
     path("memories/exposure", expose, name="memories-expose"),

@@ -13,12 +13,14 @@ from engram_site.explorer import words
 from engram_site.explorer.parts import Nav
 from engram_site.explorer.visit import Visit, change, page
 
-_QUOTED_PER_READ = 3
+# Each memory that a page quotes is fetched by itself.
+_ROWS_PER_PAGE = 15
+_QUOTED_PER_READ = 2
 
 
 @page
 def given(visit: Visit) -> HttpResponse:
-    grants = visit.submit("list_grants", received=False)
+    grants = visit.submit("list_grants", received=False, limit=_ROWS_PER_PAGE)
     memories = _own_memories(visit, (grant.memory for grant in grants.results))
     return _tab(visit, "given.html", page=grants, rows=[(g, memories.get(g.memory)) for g in grants.results])
 
@@ -52,7 +54,7 @@ def close_task(visit: Visit, id: str) -> HttpResponse:
 
 @page
 def reads(visit: Visit) -> HttpResponse:
-    log = visit.submit("list_reads")
+    log = visit.submit("list_reads", limit=_ROWS_PER_PAGE)
     quoted = [read.memories[:_QUOTED_PER_READ] for read in log.results]
     memories = _own_memories(visit, (memory for ids in quoted for memory in ids))
     rows = [(read, [memories[m] for m in ids if m in memories]) for read, ids in zip(log.results, quoted, strict=True)]

@@ -1,5 +1,7 @@
 """The ways into a session, and out of it."""
 
+from typing import Any
+
 from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -38,7 +40,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return _outside(request, "password")
     try:
-        given = {"organization": None} | parse(_Credentials, form_data(_Credentials, request.POST))
+        given: dict[str, Any] = {"organization": None} | parse(_Credentials, form_data(_Credentials, request.POST))
         start_session(request, sign_in_with_password(**given, address=request.META.get("REMOTE_ADDR", "")))
     except Refusal as refusal:
         return _outside(request, "password", refusal)

@@ -13,15 +13,18 @@ from engram_site.explorer import words
 from engram_site.explorer.parts import Nav, Panel
 from engram_site.explorer.visit import Visit, change, page
 
+# Each note on a page is read by itself.
+_SOURCES_PER_PAGE = 15
 _MESSAGES_PER_PAGE = 100
 _CHARACTERS_AROUND = 200
 
 
 @page
 def sources(visit: Visit) -> HttpResponse:
-    listing = visit.submit("list_sources")
+    listing = visit.submit("list_sources", limit=_SOURCES_PER_PAGE)
+    rows = [(s, visit.call("read_source", s.id).text if s.channel == "remember" else "") for s in listing.results]
     busy = any(source.status == "pending" for source in listing.results)
-    return visit.render("sources/list.html#sources", page=listing, busy=busy)
+    return visit.render("sources/list.html#sources", page=listing, rows=rows, busy=busy)
 
 
 @page

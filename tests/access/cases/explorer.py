@@ -4,6 +4,7 @@ from tests.access.cases.memories import memory, private
 from tests.access.cases.places import context, folder, offer, offered, project
 from tests.access.cases.sharing import finished_task
 from tests.access.replay.case import PEOPLE, PUBLIC, Case
+from tests.cast import Caller
 
 PASSWORDS = {"password": "a long enough phrase", "again": "a long enough phrase"}
 OWN_PAGES = """/memories /memories/arrivals /remember /share/people /sharing /sharing/with-me /sharing/handoffs
@@ -17,7 +18,7 @@ def join_link(scene):
 
 
 def offer_to_accept(scene):
-    scene.browsers["successor"] = scene.successor.browser()
+    scene.browsers["successor"] = Caller(scene.successor.token, "di").browser()
     return offer(scene)
 
 

@@ -1,0 +1,70 @@
+"""A real core and a real Chromium. Every page that a test opens must leave the console clean."""
+
+import os
+import re
+import shutil
+
+import pytest
+from django.conf import settings
+from playwright.sync_api import expect, sync_playwright
+
+from memories.embedding.files import DEFAULT_MODEL, fetch_model
+from tests.engram_site.core.installation import Installation
+
+_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+expect.set_options(timeout=20_000)
+
+
+# Not for the session: while Playwright's event loop runs, Django refuses the other tests their database.
+@pytest.fixture(scope="module")
+def chromium():
+    program = shutil.which("chromium")
+    if not program:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=_FLAGS)
+
+
+@pytest.fixture(scope="module")
+def core(tmp_path_factory):
+    model = fetch_model(DEFAULT_MODEL, settings.ENGRAM_MODELS_DIR)
+    installation = Installation(tmp_path_factory.mktemp("browser") / "home", ENGRAM_EMBEDDING_MODEL=model)
+    installation.run("serve", "--port", "0")
+    yield installation
+    installation.run("stop")
+
+
+@pytest.fixture(scope="module")
+def admin_token(core):
+    return core.ask("token", "add", core.call("GET", "whoami")["name"], "--approve")["token"]
+
+
+@pytest.fixture
+def complaints():
+    """What the console and the page's scripts reported. A test that expects a line removes it."""
+    lines = []
+    yield lines
+    assert lines == []
+
+
+@pytest.fixture
+def join(chromium, core, admin_token, complaints):
+    """Invite a person, who follows the link and chooses a password. Returns their page."""
+    contexts = []
+
+    def joined(name, **options):
+        contexts.append(chromium.new_context(base_url=core.home.launch().local_url, **options))
+        page = contexts[-1].new_page()
+        page.on("console", lambda message: complaints.append(message.text))
+        page.on("pageerror", lambda error: complaints.append(str(error)))
+        page.goto(core.call("POST", "invitations", token=admin_token, name=name)["url"])
+        page.get_by_label("New password").fill("a long enough phrase")
+        page.get_by_label("The same again").fill("a long enough phrase")
+        page.get_by_role("button", name="Join").click()
+        page.wait_for_url(re.compile("/memories$"))
+        return page
+
+    yield joined
+    for context in contexts:
+        context.close()
