@@ -38,14 +38,14 @@ def seconds_in(text: str) -> int | None:
     return round(sum(float(amount) * _SECONDS[unit] for amount, unit in spans))
 
 
-class Duration(click.ParamType):
+class Duration(click.ParamType[int]):
     name = "duration"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
         return seconds_in(value) or self.fail("Give a length of time, such as 90s, 10m, 2h or 7d.", param, ctx)
 
 
-class Moment(click.ParamType):
+class Moment(click.ParamType[datetime]):
     """A date, a time, or a length of time from now: ahead, or with `past` behind. A time with no offset is local."""
 
     name = "when"

@@ -119,6 +119,6 @@ def _in_our_words(message: dict[str, Any]) -> dict[str, Any]:
     content = message.get("content") or ""
     if isinstance(content, list):
         content = "\n".join(str(part["text"]) for part in content if isinstance(part, dict) and "text" in part)
-    kept = {name: message[name] for name in ("id", "at") if name in message}
+    kept: dict[str, Any] = {name: message[name] for name in ("id", "at") if name in message}
     role = {"role": message["role"]} if message["role"] in _ROLES else {}
     return {"speaker": message.get("name") or message["role"], "text": content, **role, **kept}

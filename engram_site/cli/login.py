@@ -9,6 +9,8 @@ from engram_client.encoding import is_loopback
 
 from engram_site.cli.client import can_ask, json_option, say, talking_to
 from engram_site.cli.inputs import read_text
+from engram_site.cli.setup import setup
+from engram_site.connect.coding_tools import coding_tools
 from engram_site.connect.credentials import Saved, checked_url, connection_to, login_file, save
 from engram_site.connect.text import one_line
 
@@ -32,8 +34,11 @@ def login(url: str, as_json: bool) -> None:
         click.echo(json.dumps({**me, "url": url}))
         return
     say(one_line(f"Signed in to {url} as {me['name']} ({me['organization']})."))
+    has_tools = any(tool.folder.exists() for tool in coding_tools().values())
     if os.environ.get("ENGRAM_URL"):
         say("ENGRAM_URL is set, and wins until you unset it.")
+    elif has_tools and can_ask() and click.confirm("Connect your coding tools to it now?", default=True):
+        click.get_current_context().invoke(setup)
     else:
         say("`engram setup` connects your coding tools to it.")
 

@@ -19,6 +19,7 @@ COMMANDS = {
     "conversation": "engram_site.cli.keeping:conversation",
     "upload": "engram_site.cli.artifacts:upload",
     "artifacts": "engram_site.cli.artifacts:artifacts",
+    "ask": "engram_site.cli.chat:ask",
     "brief": "engram_site.cli.briefs:brief",
     "check": "engram_site.cli.briefs:check",
     "correct": "engram_site.cli.revision:correct",

@@ -63,9 +63,13 @@ def test_a_write_whose_reply_was_lost_happens_once(ana):
 
 
 def test_a_busy_server_is_asked_again_with_the_same_key_by_both_clients(stand_in):
-    stand_in.script += [Response(503, {}, b""), Response(429, {"Retry-After": "0"}, b""), Response(200, {}, b"1")] * 2
-    assert Engram(stand_in.url, "t").request("POST", "anything") == 1
-    assert asyncio.run(AsyncEngram(stand_in.url, "t").request("POST", "anything")) == 1
+    stand_in.script += [
+        Response(503, {}, b""),
+        Response(429, {"Retry-After": "0"}, b""),
+        Response(200, {}, b'{"a": 1}'),
+    ] * 2
+    assert Engram(stand_in.url, "t").request("POST", "anything") == {"a": 1}
+    assert asyncio.run(AsyncEngram(stand_in.url, "t").request("POST", "anything")) == {"a": 1}
     keys = [headers["Idempotency-Key"] for headers, _ in stand_in.seen]
     assert keys == [keys[0]] * 3 + [keys[3]] * 3 and keys[0] != keys[3]
 

@@ -44,7 +44,7 @@ class Engram(Verbs):
         outcome: object = None
         while not isinstance(step := _advance(steps, outcome), StopIteration):
             try:
-                outcome = self._transport.send(step) if isinstance(step, Request) else time.sleep(step)
+                outcome = self._transport.send(step) if isinstance(step, Request) else time.sleep(step)  # type: ignore[func-returns-value]
             except Unreachable as error:
                 outcome = error
         return step.value  # type: ignore[no-any-return]

@@ -174,9 +174,11 @@ def listing(pages: Callable[Concatenate[Any, Arguments], Pages[Item]]) -> Listin
 
 class AnyRoute(Session):
     @verb
-    def request(self, method: str, path: str, /, *, idempotency_key: str | None = None, **fields: Any) -> Steps[Any]:
+    def request(
+        self, method: str, path: str, /, *, idempotency_key: str | None = None, **fields: Any
+    ) -> Steps[dict[str, Any]]:
         """Call any route under /api/v1/. Fields go in the query of a GET or DELETE, else in the body."""
-        return _decoded(self._exchange(method.upper(), path, fields, idempotency_key))
+        return (yield from _decoded(self._exchange(method.upper(), path, fields, idempotency_key))) or {}
 
     @listing
     def paginate(self, path: str, /, **filters: Any) -> Pages[Any]:
@@ -184,7 +186,7 @@ class AnyRoute(Session):
         return Pages(path, **filters)
 
     @verb
-    def upload(self, path: str, file: File, /, **fields: Any) -> Steps[Any]:
+    def upload(self, path: str, file: File, /, **fields: Any) -> Steps[dict[str, Any]]:
         """Post a file, given as a path or as (name, bytes), to any route that takes one."""
         return self._upload(path, file, **fields)
 
