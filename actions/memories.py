@@ -44,6 +44,7 @@ def list_memories(
     exposure: str | None = None,
     tags: Sequence[str] = (),
     source: UUID | None = None,
+    ids: Sequence[UUID] | None = None,
     cursor: str | None = None,
     limit: int = PAGE_SIZE,
 ) -> Page[Memory]:
@@ -55,6 +56,8 @@ def list_memories(
         filters &= ~own if borrowed else own
     if status:  # A borrower sees every memory as active.
         filters &= (own & Q(status=status)) | ~own if status == "active" else own & Q(status=status)
+    if ids is not None:
+        filters &= Q(id__in=ids)
     if only_here:
         filters &= _kept_in(actor)
     # Tags and provenance are hidden from a borrower, so they must not select for one either.

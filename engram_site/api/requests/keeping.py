@@ -84,6 +84,7 @@ class MemoryFilters(Paged, Placed):
     exposure = exposure_field()
     tags = tags_field()
     source = serializers.UUIDField(required=False)  # type: ignore[assignment]
+    ids = List(child=serializers.UUIDField(), required=False, max_length=MAX_BATCH)
 
 
 class Exposing(Strict):

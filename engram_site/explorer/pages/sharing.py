@@ -1,26 +1,22 @@
 """The owner's view: what is shared, with whom and why, and who read it."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from uuid import UUID
 
 from django.http import HttpResponse
 from django.urls import path
 
-from accounts.errors import NotFound
 from actions.showing import Memory
 from engram_site.explorer import words
 from engram_site.explorer.parts import Nav
 from engram_site.explorer.visit import Visit, change, page
 
-# Each memory that a page quotes is fetched by itself.
-_ROWS_PER_PAGE = 15
-_QUOTED_PER_READ = 2
+_QUOTED_PER_READ = 3
 
 
 @page
 def given(visit: Visit) -> HttpResponse:
-    grants = visit.submit("list_grants", received=False, limit=_ROWS_PER_PAGE)
+    grants = visit.submit("list_grants", received=False)
     memories = _own_memories(visit, (grant.memory for grant in grants.results))
     return _tab(visit, "given.html", page=grants, rows=[(g, memories.get(g.memory)) for g in grants.results])
 
@@ -54,7 +50,7 @@ def close_task(visit: Visit, id: str) -> HttpResponse:
 
 @page
 def reads(visit: Visit) -> HttpResponse:
-    log = visit.submit("list_reads", limit=_ROWS_PER_PAGE)
+    log = visit.submit("list_reads")
     quoted = [read.memories[:_QUOTED_PER_READ] for read in log.results]
     memories = _own_memories(visit, (memory for ids in quoted for memory in ids))
     rows = [(read, [memories[m] for m in ids if m in memories]) for read, ids in zip(log.results, quoted, strict=True)]
@@ -84,11 +80,8 @@ def _tab(visit: Visit, template: str, **context: object) -> HttpResponse:
 
 def _own_memories(visit: Visit, ids: Iterable[UUID | None]) -> dict[UUID, Memory]:
     visit.look_everywhere()
-    found = {}
-    for memory_id in filter(None, set(ids)):
-        with suppress(NotFound):
-            found[memory_id] = visit.call("get_memory", memory_id)
-    return found
+    wanted = [str(memory_id) for memory_id in set(ids) if memory_id]
+    return {memory.id: memory for memory in visit.every("list_memories", ids=wanted, borrowed=False)}
 
 
 def _offers_waiting(visit: Visit) -> int:

@@ -11,29 +11,27 @@ from actions.showing import Memory, Provenance
 from actions.sources import Verbatim
 from engram_site.explorer import words
 from engram_site.explorer.parts import Nav, Panel
-from engram_site.explorer.visit import Visit, change, page
+from engram_site.explorer.visit import Visit, change, go, page
 
-# Each note on a page is read by itself.
-_SOURCES_PER_PAGE = 15
 _MESSAGES_PER_PAGE = 100
 _CHARACTERS_AROUND = 200
 
 
 @page
 def sources(visit: Visit) -> HttpResponse:
-    listing = visit.submit("list_sources", limit=_SOURCES_PER_PAGE)
-    rows = [(s, visit.call("read_source", s.id).text if s.channel == "remember" else "") for s in listing.results]
+    listing = visit.submit("list_sources")
     busy = any(source.status == "pending" for source in listing.results)
-    return visit.render("sources/list.html#sources", page=listing, rows=rows, busy=busy)
+    return visit.render("sources/list.html#sources", page=listing, busy=busy)
 
 
 @page
 def show(visit: Visit, id: str) -> HttpResponse:
+    source = visit.call("get_source", id)
+    if source.channel == "artifact":
+        return go(visit.request, reverse("artifact", args=[id]))
     verbatim = visit.call("read_source", id)
     transcript = Paginator(verbatim.messages, _MESSAGES_PER_PAGE).get_page(visit.data.get("page"))
-    return visit.render(
-        "sources/page.html", source=visit.call("get_source", id), verbatim=verbatim, transcript=transcript
-    )
+    return visit.render("sources/page.html", source=source, verbatim=verbatim, transcript=transcript)
 
 
 @change
@@ -49,7 +47,8 @@ def delete(visit: Visit, id: str) -> HttpResponse:
 
 
 def _origin(visit: Visit, memory: Memory) -> dict[str, Any] | None:
-    if memory.provenance is None:
+    # An artifact has a page and a panel of its own.
+    if memory.provenance is None or memory.provenance.channel == "artifact":
         return None
     try:
         verbatim = visit.call("read_source", memory.provenance.source)

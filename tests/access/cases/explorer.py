@@ -3,7 +3,7 @@ from tests.access.cases.keeping import failed, source
 from tests.access.cases.memories import memory, private
 from tests.access.cases.places import context, folder, offer, offered, project
 from tests.access.cases.sharing import finished_task
-from tests.access.replay.case import PEOPLE, PUBLIC, Case
+from tests.access.replay.case import EVERY_CALLER, PEOPLE, PUBLIC, Case
 from tests.cast import Caller
 
 PASSWORDS = {"password": "a long enough phrase", "again": "a long enough phrase"}
@@ -43,6 +43,7 @@ CASES = [
     Case("GET /memories", lambda s: {"q": "ledger", "in": s.project}, open_to="borrower"),
     Case("GET /memories", lambda s: {"context": s.context}),
     Case("GET /memories", lambda s: {"source": s.source}, open_to=PEOPLE),
+    Case("GET memories", lambda s: {"ids": [s.memory, s.private]}, needs="recall", open_to=EVERY_CALLER),
     Case("GET /memories/{id}", memory, open_to="borrower"),
     Case("GET /memories/{id}", private),
     Case("POST /memories/{id}/update", lambda s: memory(s) | {"exposure": "private"}),

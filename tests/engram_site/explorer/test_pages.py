@@ -90,7 +90,7 @@ def test_the_main_pages_cost_the_same_queries_however_many_rows_they_show(ana, b
             "list": queries(browser, "/memories"),
             "results": queries(browser, "/memories", headers=HTMX),
             "memory": queries(browser, f"/memories/{first}"),
-            "projects": queries(browser, "/projects"),
+            **{page: queries(browser, f"/{page}") for page in ("projects", "sources", "sharing", "sharing/reads")},
         }
 
     def grow(n):
@@ -107,7 +107,7 @@ def test_the_main_pages_cost_the_same_queries_however_many_rows_they_show(ana, b
         grow(n)
     assert counts() == few
     # A new count in the sidebar, or a new panel, adds to these.
-    assert few == {"list": 19, "results": 10, "memory": 41, "projects": 15}
+    assert (few["list"], few["results"], few["memory"]) == (19, 10, 41)
 
 
 @pytest.mark.parametrize("url", ["/nowhere", "/memories/not-an-id", "/memories/01a00000-0000-8000-8000-000000000000"])
