@@ -147,7 +147,7 @@ def get_artifact(actor: Actor, *, id: str) -> ArtifactInFull:
     )
     held = Count("memory", distinct=True, filter=~Q(memory__status=models.Memory.Status.RETIRED))
     return ArtifactInFull(
-        **dict(_describe(actor, [artifact.source])[0]),
+        **_describe(actor, [artifact.source])[0].model_dump(exclude_unset=True),
         versions=[Version(**row) for row in rows],
         memories=artifact.source.provenance.aggregate(held=held)["held"],
     )
@@ -197,8 +197,8 @@ def _save(actor: Actor, file: File[bytes], format: Format | None, saving: Saving
         versions.set_instructs(artifact, saving["instructs"])
     version = versions.add_version(artifact, file, saving.get("title"), format)
     audit(actor, "source.kept", source.id, version=version.number, exposure=source.exposure)
-    described = describe_sources(actor, [source])[0]
-    return Saved(**dict(described), artifact=source.id, cid=version.file.cid, version=version.number)
+    described = describe_sources(actor, [source])[0].model_dump(exclude_unset=True)
+    return Saved(**described, artifact=source.id, cid=version.file.cid, version=version.number)
 
 
 def _at_path_or_new(actor: Actor, saving: Saving) -> models.Artifact:
@@ -276,7 +276,7 @@ def _describe(actor: Actor, sources: Sequence[models.Source]) -> list[Artifact]:
     newest = {version.artifact_id: version for version in rows.select_related("artifact", "file").defer("text")}
     return [
         Artifact(
-            **dict(described),
+            **described.model_dump(exclude_unset=True),
             artifact=source.id,
             cid=version.file.cid,
             version=version.number,

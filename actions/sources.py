@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery, TextField
+from django.db.models.functions import Coalesce, Left
 from django.utils import timezone
 
 from accounts.actor import Ability, Actor
@@ -19,6 +20,8 @@ from memories.erasure import erase_sources
 from memories.queue import retry
 from sharing.audience import readers_of
 from sharing.places import in_binding
+
+_EXCERPT_LENGTH = 120
 
 
 class Source(Reply):
@@ -34,6 +37,8 @@ class Source(Reply):
     passages: int
     passages_derived: int
     created_at: datetime
+    # Only in lists: an artifact's title, or how a note or transcript starts.
+    excerpt: str | None = None
 
 
 class Message(Reply):
@@ -82,8 +87,14 @@ def list_sources(
 ) -> Page[Source]:
     """Your sources, newest first."""
     filters = {name: value for name, value in {"status": status, "channel": channel}.items() if value}
-    sources, next_cursor = newest_first([own_sources(actor).filter(**filters)], cursor, limit)
-    return Page[Source](results=describe_sources(actor, sources), next=next_cursor)
+    opening = models.Message.objects.filter(source=OuterRef("pk")).order_by("position").values("text")[:1]
+    words = Coalesce("artifact__title", Subquery(opening), "text", output_field=TextField())
+    matching = own_sources(actor).filter(**filters).annotate(excerpt=Left(words, _EXCERPT_LENGTH))
+    sources, next_cursor = newest_first([matching], cursor, limit)
+    results = describe_sources(actor, sources)
+    for source, result in zip(sources, results, strict=True):
+        result.excerpt = source.excerpt
+    return Page[Source](results=results, next=next_cursor)
 
 
 @action(Ability.WRITE)

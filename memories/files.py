@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 
+from accounts.audit import audit
 from accounts.errors import Unavailable
 from accounts.ids import parse_id
 from accounts.models import User
@@ -68,6 +69,7 @@ def remove_orphans(owner_ids: Iterable[UUID]) -> None:
             take_turns("file", file_id)
             if not StoredFile.objects.filter(id=file_id).exists():
                 default_storage.delete(f"{owner_id}/{file_id}")
+                audit(None, "file.swept", file_id)
 
 
 def remove_abandoned_uploads() -> None:

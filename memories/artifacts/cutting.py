@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from memories.artifacts.readers.document import Block, Document
 from memories.language.passages import find_passages
@@ -22,18 +23,18 @@ class Piece:
 
 
 def cut(document: Document) -> Iterator[Piece]:
-    heading = opening = ""
+    heading = opening = opened = ""
     blocks = [block for block in document.blocks if any(map(str.isalnum, block.text))]
     is_outline = all(block.kind == "heading" for block in blocks)
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         if block.kind == "heading" and not is_outline:
             heading, opening = block.text[:_LONGEST_LEAD], ""
-        elif _opens(block, following):
-            opening = block.text
+        elif following and _opens(block, following):
+            opening, opened = block.text, following.kind
         else:
-            opening = opening if block.kind in ("item", "code") else ""
+            opening = opening if block.kind == opened else ""
             for statement in split_statements(block.text):
-                section = "" if heading == document.title else heading
+                section = "" if _folded(heading) == _folded(document.title) else heading
                 yield Piece(statement.text, opening or _lead(section, statement.text), heading, block.page)
 
 
@@ -41,13 +42,17 @@ def sentences_of(text: str) -> list[str]:
     return [text[found.start : found.end] for found in find_passages(text, 0, len(text), LONGEST_STATEMENT)]
 
 
-def _opens(block: Block, following: Block | None) -> bool:
+def _opens(block: Block, following: Block) -> bool:
     """As "Never deploy on:" opens a list of days."""
     is_lead_in = block.kind == "paragraph" and block.text.endswith((":", "：")) and len(block.text) <= _LONGEST_LEAD
-    return is_lead_in and following is not None and following.kind in ("item", "code")
+    return is_lead_in and following.kind in ("item", "row", "code")
+
+
+def _folded(text: str) -> str:
+    return normalize("NFC", text[:LONGEST_STATEMENT]).casefold()
 
 
 def _lead(heading: str, text: str) -> str:
-    if not heading or len(text) >= _STANDS_ALONE or heading.casefold() in text.casefold():
+    if not heading or len(text) >= _STANDS_ALONE or _folded(heading) in _folded(text):
         return ""
     return heading if heading.endswith((":", "?", ".", "!")) else f"{heading}:"

@@ -14,7 +14,7 @@ class Unreadable(Exception):
 @dataclass(frozen=True)
 class Block:
     text: str
-    kind: Literal["paragraph", "heading", "item", "code"] = "paragraph"
+    kind: Literal["paragraph", "heading", "item", "row", "code"] = "paragraph"
     page: int | None = None
 
 
@@ -45,5 +45,5 @@ def table_rows(rows: Sequence[Sequence[str]], *, has_header: bool) -> list[Block
     for row in body:
         labels = names if len(names) == len(row) else [""] * len(row)
         cells = [f"{label}: {cell}" if label else cell for label, cell in zip(labels, row, strict=True) if cell]
-        blocks.append(Block("; ".join(cells), "item"))
+        blocks.append(Block("; ".join(cells), "row"))
     return blocks

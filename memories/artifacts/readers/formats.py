@@ -30,7 +30,8 @@ _MARKDOWN = re.compile(
 )
 _HEADING = re.compile(r"^#{1,6} ", re.MULTILINE)
 _CHARSET = re.compile(rb"""charset=["']?(?!utf)([\w-]{3,20})""", re.IGNORECASE)
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+# With a terminal's colour codes, as in a saved log.
+_CONTROL = re.compile(r"\x1b\[[\d;]{0,30}m|[\x00-\x08\x0e-\x1b]")
 
 
 def format_of(head: bytes) -> Format:
@@ -55,7 +56,7 @@ def as_text(data: bytes, *, is_html: bool = False) -> str:
     if text is None and b"\0" not in data:
         raise Unreadable("This text is not in UTF-8 or UTF-16. Save it as UTF-8 and upload it again.")
     if text is None or "\0" in text:
-        raise Unreadable("This is not a Markdown, text, HTML, PDF or docx file.")
+        raise Unreadable("This holds binary data (NUL bytes), so it is not a Markdown, text, HTML, PDF or docx file.")
     return _plain_line_ends(_CONTROL.sub("", text))
 
 

@@ -8,6 +8,7 @@ from memories.artifacts.readers.document import Block, Document, Unreadable, one
 from memories.artifacts.readers.formats import as_text
 
 _BULLET = re.compile(r"(?:[-*+•◦▪●\uf0b7]|\d{1,3}[.)]) ")
+_SECTION = re.compile(r"\d{1,2}(?:\.\d{1,2}){1,4}\.? [A-Z][a-z]")
 _NARROWEST_WRAP = 60
 _WIDEST_WRAP = 160
 # Letters differ in width, so a full line can have fewer of them than the longest.
@@ -36,7 +37,8 @@ def _unwrapped(lines: Sequence[str]) -> Iterator[list[str]]:
     run = [lines[0]]
     for line in lines[1:]:
         was_full = width <= _WIDEST_WRAP and len(run[-1]) + len(line.partition(" ")[0]) >= width * _FULL_SHARE
-        if _BULLET.match(line) or not (was_full or line[0].islower()):
+        opens_section = _SECTION.match(line) and run[-1].endswith(".")
+        if _BULLET.match(line) or opens_section or not (was_full or line[0].islower()):
             yield run
             run = []
         run.append(line)

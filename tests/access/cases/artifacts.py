@@ -1,5 +1,6 @@
 from django.core.files.base import ContentFile
 
+from memories.tasks import sweep_files
 from tests.access.replay.case import EVERY_CALLER, PEOPLE, Case
 
 
@@ -21,6 +22,12 @@ def file(scene):
 
 def replacement(scene):
     return article(scene) | file(scene)
+
+
+def orphan(scene):
+    sweep_files()  # Of what other cases uploaded and rolled back.
+    scene.owner.delete(f"artifacts/{article(scene)['id']}")
+    return {}
 
 
 def furnish(scene):
@@ -50,5 +57,5 @@ CASES = [
     Case("GET /articles/{id}/upload", article),
     Case("POST /articles/{id}/upload", replacement),
     Case("POST /articles/{id}/delete", article),
-    Case("TASK memories.tasks.sweep_files"),
+    Case("TASK memories.tasks.sweep_files", orphan),
 ]

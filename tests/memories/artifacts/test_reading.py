@@ -60,7 +60,7 @@ def test_markdown_reads_the_same_however_it_was_saved(encoding, line_end):
 
 def test_plain_text_is_unwrapped_but_lines_that_stand_apart_stay_apart():
     wrapped = "The nightly job copies every ledger to the archive that is kept in\nOslo and then checks it."
-    assert texts(f"{wrapped}\n\nAna is on call\nBo is away") == [
+    assert texts(f"{wrapped}\n\n\x1b[32mAna\x1b[0m is on call\nBo is away") == [
         wrapped.replace("\n", " "),
         "Ana is on call",
         "Bo is away",
@@ -83,6 +83,11 @@ def test_a_pdf_gives_pages_and_keeps_a_sentence_whole_across_them():
         (2, "Backups are weekly."),
     ]
     assert (reading.title, reading.pages, reading.pages_without_text) == ("Ops", 3, 1)
+
+
+def test_a_running_header_is_kept_once_and_a_number_that_is_no_page_stays():
+    content = pdf("Ops manual\nThe key is kept", "Ops manual\nin Oslo.\nPort\n5432")
+    assert texts(content) == ["Ops manual", "The key is kept in Oslo.", "Port", "5432"]
 
 
 def test_a_pdf_that_opens_without_a_password_is_read():
