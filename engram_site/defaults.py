@@ -1,5 +1,6 @@
 """The numbers in Engram's rules. An environment variable of the same name overrides each."""
 
+import re
 from typing import TypeVar
 
 from django.core.exceptions import ImproperlyConfigured
@@ -55,3 +56,21 @@ ENGRAM_HANDOFF_SECONDS = _number("ENGRAM_HANDOFF_SECONDS", 600)
 ENGRAM_HANDOFF_MAX_SECONDS = _number("ENGRAM_HANDOFF_MAX_SECONDS", 86_400)
 ENGRAM_TASK_SECONDS = _number("ENGRAM_TASK_SECONDS", 3600)
 ENGRAM_TASK_MAX_SECONDS = _number("ENGRAM_TASK_MAX_SECONDS", 30 * 86_400)
+
+# The optional language model: its name at an OpenAI-compatible endpoint, that endpoint's base URL, and its key.
+ENGRAM_LANGUAGE_MODEL = Home.current().setting("ENGRAM_LANGUAGE_MODEL").strip()
+ENGRAM_LANGUAGE_MODEL_URL = Home.current().setting("ENGRAM_LANGUAGE_MODEL_URL").strip()
+ENGRAM_LANGUAGE_MODEL_API_KEY = Home.current().setting("ENGRAM_LANGUAGE_MODEL_API_KEY").strip()
+ENGRAM_LANGUAGE_MODEL_ATTEMPTS = _number("ENGRAM_LANGUAGE_MODEL_ATTEMPTS", 3)
+ENGRAM_LANGUAGE_MODEL_CALLS = _number("ENGRAM_LANGUAGE_MODEL_CALLS", 4)
+ENGRAM_LANGUAGE_MODEL_SILENCE_SECONDS = _number("ENGRAM_LANGUAGE_MODEL_SILENCE_SECONDS", 15.0)
+ENGRAM_LANGUAGE_MODEL_REQUEST_SECONDS = _number("ENGRAM_LANGUAGE_MODEL_REQUEST_SECONDS", 30.0)
+ENGRAM_LANGUAGE_MODEL_TASK_SECONDS = _number("ENGRAM_LANGUAGE_MODEL_TASK_SECONDS", 120.0)
+if (ENGRAM_LANGUAGE_MODEL or ENGRAM_LANGUAGE_MODEL_URL) and not (
+    ENGRAM_LANGUAGE_MODEL
+    and re.fullmatch(r"(?i)https?://(\[[\w:]+\]|[\w.-]+)(:\d{1,5})?(/\S*)?", ENGRAM_LANGUAGE_MODEL_URL)
+):
+    raise ImproperlyConfigured(
+        "A language model needs both ENGRAM_LANGUAGE_MODEL, its name, and ENGRAM_LANGUAGE_MODEL_URL, "
+        "like http://127.0.0.1:8080/v1."
+    )

@@ -9,6 +9,7 @@ from accounts.tenancy import tenant
 from accounts.users import organization_ids
 from memories import files, reinforcement
 from memories.erasure import erase_sources
+from memories.language_model.consulting import consulting_task
 from memories.models import Source, Tier
 from memories.queue import nudge, try_to_derive
 
@@ -17,6 +18,7 @@ NUDGE_LIFETIME = timedelta(seconds=30)
 
 
 @shared_task
+@consulting_task
 def derive_source(organization_id: int, source_id: str) -> None:
     """One step, then to the back of the queue: a long transcript never holds up a short one."""
     with tenant(organization_id):

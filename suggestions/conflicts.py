@@ -4,14 +4,18 @@ from collections.abc import Sequence
 from typing import Any
 
 from accounts.actor import Actor
+from accounts.jobs import queue
 from accounts.sql import fetch
 from memories import revision
-from memories.language.contradiction import compare
+from memories.language.contradiction import compare_each
+from memories.language_model.client import Payer, is_configured
+from memories.language_model.judging import in_conflict
 from memories.models import Channel, Memory, Source, Tier
+from sharing.readable import readable
 from suggestions.accepting import Choice
 from suggestions.filing import nominate
 from suggestions.models import Item, Recap
-from suggestions.neighbours import earlier_neighbours
+from suggestions.neighbours import Neighbour, earlier_neighbours
 from suggestions.subjects import subjects_of
 
 ACTION = "supersede"
@@ -23,17 +27,46 @@ def notice(*, memories: Sequence[Memory], source: Source, **signal: Any) -> None
     if not notes:
         return
     neighbours = earlier_neighbours(notes)
+    # The conflicts of one batch or import make one entry.
+    group = str(source.options.get("import", source.id))
     for memory in notes:
-        items = []
-        for other in neighbours.get(memory.serial, []):
-            older, newer = (other, memory) if other.stated_at <= memory.stated_at else (memory, other)
-            said_together = other.stated_at == memory.stated_at and other.text in source.text
-            if not said_together and compare(older.text, newer.text) == "conflict":
-                items.append(dispute(older.serial, newer.serial))
-                memory.contradicts = [*memory.contradicts, other.serial]
-        if items:
-            # The conflicts of one batch or import make one entry.
-            file_conflicts(memory, items, group=str(source.options.get("import", source.id)))
+        others = [other for other in neighbours.get(memory.serial, []) if not _said_together(memory, other, source)]
+        verdicts = _verdicts(memory, others)
+        if rivals := [other for other in others if verdicts[other] == "conflict"]:
+            memory.contradicts = [other.serial for other in rivals]
+            file_conflicts(memory, [dispute(*_by_age(memory, other)) for other in rivals], group)
+        for other in others if is_configured() else ():
+            if verdicts[other] == "unsure":
+                queue("suggestions.tasks.judge_pair", source.organization_id, *_by_age(memory, other), group)
+
+
+def _said_together(memory: Memory, other: Neighbour, source: Source) -> bool:
+    if other.stated_at != memory.stated_at:
+        return False
+    # The language model may have reworded it.
+    return other.text in source.text or (is_configured() and source.provenance.filter(memory=other.serial).exists())
+
+
+def _verdicts(memory: Memory, others: Sequence[Neighbour]) -> dict[Neighbour, str]:
+    earlier = [other for other in others if other.stated_at <= memory.stated_at]
+    verdicts = compare_each([other.text for other in earlier], memory.text) if earlier else []
+    later = {other: compare_each([memory.text], other.text)[0] for other in others if other not in earlier}
+    return {**dict(zip(earlier, verdicts, strict=True)), **later}
+
+
+def _by_age(memory: Memory, other: Neighbour) -> tuple[int, int]:
+    return (other.serial, memory.serial) if other.stated_at <= memory.stated_at else (memory.serial, other.serial)
+
+
+def judge_unsure(owner: Actor, older: int, newer: int, group: str) -> None:
+    """File a pair that the language model finds in conflict, if both are still believed and it was never raised."""
+    believed = readable(owner).memories.filter(owner=owner.user_id, serial__in=[older, newer])
+    pair = {memory.serial: memory for memory in believed.select_for_update(no_key=True).order_by("serial")}
+    raised = Item.objects.filter(recap__recipient=owner.user_id, action=ACTION, about=[older, newer])
+    if len(pair) < 2 or raised.exists():
+        return
+    if in_conflict(Payer(owner.organization_id, owner.user_id), pair[older].text, pair[newer].text):
+        file_conflicts(pair[newer], [dispute(older, newer)], group)
 
 
 def file_conflicts(newer: Memory, items: Sequence[Item], group: str = "") -> None:

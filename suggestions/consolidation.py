@@ -13,6 +13,9 @@ from memories.intake import keep_sources, new_source
 from memories.language.classification import classify
 from memories.language.lasting import judge_lasting
 from memories.language.tokens import find_sentences
+from memories.language_model.client import Payer, model_label
+from memories.language_model.excerpts import Excerpt
+from memories.language_model.recapping import Point, recap
 from memories.models import Channel, Memory, Source, Tier
 from memories.queue import try_to_derive
 from recall.search import search
@@ -50,14 +53,25 @@ def draft(owner: Actor, place: Place) -> list[Item]:
     """Candidates from the recorded conversation, by section."""
     owner, progress = _begin(owner, place)
     messages = list(_said(owner, Tier.LASTING, progress.reflected).filter(by_assistant=False))
-    judged = [(message, *_lasting_part(message.text)) for message in messages]
-    items = _without_repeats([_candidate(message, words) for message, verdict, words in judged if verdict == "keep"])
+    points = recap(Payer(owner.organization_id, owner.user_id), [Excerpt(m.text, m.speaker) for m in messages])
+    items = _without_repeats([item for n, message in enumerate(messages) for item in _drafted(message, points.get(n))])
     if messages:
         progress.reflected = messages[-1].serial
         progress.save()
     weightiest = sorted(items, key=lambda item: (item.section in _WEIGHTY, item.about), reverse=True)
     chosen = [item for item in weightiest[:MOST_DRAFTED] if not _already_known(owner, item.text)]
     return sorted(chosen, key=lambda item: (item.section, item.about))
+
+
+def _drafted(message: Memory, points: Sequence[Point] | None) -> list[Item]:
+    """The language model's points, if it went through this message, else what the filter keeps of it."""
+    if points is None:
+        verdict, words = _lasting_part(message.text)
+        return [_candidate(message, words)] if verdict == "keep" else []
+    items = [_candidate(message, point.text, point.section) for point in points]
+    for item in items:
+        item.options["drafted_by"] = model_label()
+    return items
 
 
 def _begin(owner: Actor, place: Place) -> tuple[Actor, Progress]:
@@ -105,11 +119,14 @@ def _spelling(text: str) -> str:
     return " ".join(["", *re.findall(r"[^\W_]+", text.casefold()), ""])
 
 
-def _candidate(message: Memory, words: str) -> Item:
+def _section_of(words: str) -> str:
+    if _DECIDED.search(words):
+        return "Decisions"
     inferred = classify(words)
-    section = (
-        "Decisions" if _DECIDED.search(words) else _SECTIONS.get(inferred.polarity) or _SECTIONS.get(inferred.type)
-    )
+    return _SECTIONS.get(inferred.polarity) or _SECTIONS.get(inferred.type, "Facts")
+
+
+def _candidate(message: Memory, words: str, section: str = "") -> Item:
     # In a transcript "I" may be anyone.
     note = (
         words
@@ -117,7 +134,7 @@ def _candidate(message: Memory, words: str) -> Item:
         else f"{message.speaker}: {words}"
     )
     fields = {"note": note, "evidence": message.text, "said_at": message.stated_at.isoformat()}
-    return candidate(fields, about=[message.serial], section=section or "Facts")
+    return candidate(fields, about=[message.serial], section=section or _section_of(words))
 
 
 def _without_repeats(items: Sequence[Item]) -> list[Item]:

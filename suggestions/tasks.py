@@ -1,4 +1,5 @@
 from datetime import timedelta
+from functools import partial
 
 from celery import shared_task
 from django.conf import settings
@@ -9,10 +10,13 @@ from accounts.actor import Actor
 from accounts.models import User
 from accounts.tenancy import tenant
 from accounts.users import organization_ids
+from memories.language_model.consulting import consulting_task, try_in_background
 from memories.models import Context, Memory, Source, Tier
-from suggestions import consolidation
+from suggestions import conflicts, consolidation
 from suggestions.filing import nominate
 from suggestions.models import Item, Progress, Recap
+
+SECONDS_BEFORE_JUDGING_AGAIN = 20
 
 
 @shared_task
@@ -32,6 +36,7 @@ def sweep_contexts() -> None:
 
 
 @shared_task
+@consulting_task
 def go_through_context(organization_id: int, context_id: str) -> None:
     """Consolidate each user's working memory there. If the context has closed, draft their recaps too."""
     with tenant(organization_id):
@@ -51,6 +56,19 @@ def _go_through(owner: Actor, context: Context, closing: bool) -> None:
     items += consolidation.draft(owner, context.place) if closing else []
     if unsure := [item for item in items if item.status == Item.Status.PENDING]:
         nominate(owner.user_id, Recap.Kind.RECAP, unsure, context.place, title="Worth keeping?", group=str(context.id))
+
+
+@shared_task
+def judge_pair(organization_id: int, older: int, newer: int, group: str) -> None:
+    """Ask the language model about two notes that may conflict. If this is lost, they stand as they do without one."""
+    if not try_in_background(partial(_judge_pair, organization_id, older, newer, group)):
+        judge_pair.apply_async((organization_id, older, newer, group), countdown=SECONDS_BEFORE_JUDGING_AGAIN)
+
+
+def _judge_pair(organization_id: int, older: int, newer: int, group: str) -> None:
+    with tenant(organization_id):
+        if owner := User.objects.filter(id__in=Memory.objects.filter(serial=newer).values("owner")).first():
+            conflicts.judge_unsure(Actor.of(owner), older, newer, group)
 
 
 @shared_task

@@ -5,6 +5,7 @@ from django.db import connections
 
 import engram_site.celery  # noqa: F401 (tasks are sent through this app)
 from tests.cast import person
+from tests.language_model import model  # noqa: F401 (a fixture)
 from tests.postgres import temporary_postgres
 
 

@@ -7,7 +7,7 @@ from engram_site.settings import *  # noqa: F403
 
 SECRET_KEY = "only-for-tests"
 ENGRAM_URL = "http://testserver"
-ENGRAM_EMBEDDING_MODEL = ""
+ENGRAM_EMBEDDING_MODEL = ENGRAM_LANGUAGE_MODEL = ""
 ENGRAM_MODELS_DIR = Path("~/.cache/engram-test-models").expanduser()
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = False
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -15,6 +15,7 @@ import psutil
 from engram_site.core import processes
 from engram_site.core.errors import CoreError
 from engram_site.core.home import Home, read_if_present
+from engram_site.core.project import set_up_django
 from engram_site.core.roles import BEAT_PULSE
 
 LEAST_FREE_BYTES = 200_000_000
@@ -38,6 +39,7 @@ def diagnose(home: Home, *, patience: float) -> Iterator[Finding]:
     url = f"{home.launch().local_url}/api/v1/"
     with httpx.Client(base_url=url, headers=headers, timeout=patience, trust_env=False) as client:
         yield from RoundTrip(home, client, patience).findings()
+    yield _attempt("model", partial(check_language_model, home, patience))
 
 
 def _attempt(check: str, run: Callable[[], str]) -> Finding:
@@ -64,6 +66,26 @@ def _check_process(home: Home, role: str) -> str:
                 raise CoreError(f"The beat process is not scheduling tasks. {advice}")
             return f"pid {member.process.pid}"
     raise CoreError(f"The {role} process is not running. {advice}")
+
+
+def check_language_model(home: Home, patience: float) -> str:
+    name = home.setting("ENGRAM_LANGUAGE_MODEL").strip()
+    if not name:
+        return "no language model is set, and none is needed"
+    set_up_django()
+    from memories.language_model.checking import passes_trial
+    from memories.language_model.faults import Fault
+
+    try:
+        passed = passes_trial(patience)
+    except Fault as fault:
+        raise CoreError(
+            f"The language model {name} failed: {fault}. Engram works without it meanwhile. "
+            "Check ENGRAM_LANGUAGE_MODEL_URL, ENGRAM_LANGUAGE_MODEL and ENGRAM_LANGUAGE_MODEL_API_KEY."
+        ) from None
+    if not passed:
+        return f"{name} replies, but gave no sound answer to a trial question: it may be too small to help"
+    return f"{name} answered a trial question and cited its source"
 
 
 def _beat_has_pulse(home: Home) -> bool:

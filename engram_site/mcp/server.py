@@ -23,6 +23,7 @@ from engram_site.api.endpoint import caller
 from engram_site.api.problems import problem_for, problem_headers
 from engram_site.mcp.schemas import describe
 from engram_site.mcp.tools import TOOLS
+from memories.language_model.consulting import consulting
 
 Result = TypeVar("Result")
 RequestContext = ServerRequestContext[Any, Any]
@@ -81,7 +82,7 @@ async def _as_caller(headers: Mapping[str, str], work: Callable[[Actor], Result]
         finally:
             connection.close()  # No Django request ends here to hand the connection back to the pool.
 
-    return await anyio.to_thread.run_sync(run)
+    return await anyio.to_thread.run_sync(consulting(run))
 
 
 def list_tools(actor: Actor) -> list[mcp_types.Tool]:
