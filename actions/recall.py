@@ -10,9 +10,10 @@ from actions.base import Reply, action
 from actions.showing import Memory, show, shown_fields
 from memories.reinforcement import record_use
 from recall import ranking
+from recall.aliases import with_aliases
 from recall.budget import count_tokens
 from recall.claims import check_claim
-from recall.disputes import newer_first
+from recall.links import follow_links
 from recall.search import search
 from sharing.places import working
 from sharing.readable import readable
@@ -56,8 +57,8 @@ def recall(
 ) -> Recalled:
     """The memories that best answer a query. With confidence `none` the list is empty."""
     actor = replace(working(actor, project, context, allow_all=True), as_of=as_of)
-    found = search(actor, query, limit=limit, tags=tags, type=type, explain=explain)
-    hits = newer_first(actor, found.hits, add_missing=not tags and not type)[:limit]
+    found = search(actor, with_aliases(actor, query), limit=limit, tags=tags, type=type, explain=explain)
+    hits = follow_links(actor, found.hits, add_missing=not tags and not type)[:limit]
     if budget_tokens:
         hits = _within_budget(actor, hits, budget_tokens)
     shown = shown_fields(actor, [hit.serial for hit in hits], via="recall")

@@ -37,4 +37,5 @@ app.add_defaults(
     }
 )
 app.autodiscover_tasks()
+app.autodiscover_tasks(["suggestions.checkup"])
 app.autodiscover_tasks(["actions"])

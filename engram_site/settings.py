@@ -163,6 +163,7 @@ CELERY_BEAT_SCHEDULE = {
         "memories.tasks.let_fade": 1800,
         "suggestions.tasks.sweep_contexts": 30,
         "suggestions.tasks.archive_nominations": 1800,
+        "suggestions.checkup.tasks.schedule_checkups": 900,
         "sharing.tasks.sweep_expired": 15,
         "accounts.tasks.drop_expired": 900,
     }.items()

@@ -57,6 +57,7 @@ class _Row(NamedTuple):
     status: str
     tier: str
     disputed_by: list[int]
+    promoted_to: int | None
     lender: str | None
 
 
@@ -79,10 +80,12 @@ def select(actor: Actor, task: str, budget: int) -> Selection:
     # Behavior is unbounded, so what the task itself calls for goes ahead of all but the most important of it.
     ahead = _affordable(behavior, budget // 2)
     ordered = [*locked, *behavior[:ahead], *own, *borrowed, *behavior[ahead:], *architecture]
-    rows = list({row.serial: row for row in ordered}.values())
+    unique = {row.serial: row for row in ordered}
+    rows = [row for row in unique.values() if row.lender or row.promoted_to not in unique]
     relevant, disputed = {row.serial for row in for_task}, _disputed(allowed, rows)
     lines = [_line(row, row.serial in relevant, row.serial in disputed) for row in rows]
-    return Selection(lines[: len(locked)], lines[len(locked) :], sum(unread for _, unread in parts))
+    first = len({row.serial for row in locked} & {row.serial for row in rows})
+    return Selection(lines[:first], lines[first:], sum(unread for _, unread in parts))
 
 
 def _affordable(rows: Sequence[_Row], budget: int) -> int:
@@ -115,7 +118,8 @@ def _top(allowed: Readable, condition: str, most: int, **params: Any) -> tuple[l
     """The most important rows that match, and how many more there are."""
     rows = fetch(
         f"""SELECT count(*) OVER (), m.serial, m.text, m.type, m.polarity, m.instructs, m.status, m.tier, m.disputed_by,
-                   CASE WHEN m.owner_id <> %(r_reader)s THEN (SELECT name FROM accounts_user WHERE id = m.owner_id) END
+                   m.promoted_to, CASE WHEN m.owner_id <> %(r_reader)s
+                   THEN (SELECT name FROM accounts_user WHERE id = m.owner_id) END
             FROM memories_memory m WHERE {condition} AND {allowed.where("m")}
             ORDER BY m.importance DESC, m.serial DESC LIMIT %(most)s::int""",
         allowed.params | params | {"most": most},

@@ -23,7 +23,9 @@ def pass_on(project: Project, successor: Actor) -> list[Memory]:
     forget_replies([memory.id for memory in memories])
 
     remove_from_index(serials)
-    Memory.objects.filter(serial__in=serials).update(owner_id=successor.user_id, channel=Channel.TRANSFER)
+    Memory.objects.filter(serial__in=serials).update(
+        owner_id=successor.user_id, channel=Channel.TRANSFER, promoted_to=None
+    )
     for memory in memories:
         memory.owner_id = successor.user_id
     add_to_index(memories)

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.errors import Conflict
-from suggestions import conflicts
+from suggestions import conflicts, fixes
 from suggestions.accepting import Choice, keep_candidates
 from suggestions.models import Item, Recap
 
@@ -21,7 +21,16 @@ class Fix:
     dismiss: Callable[[Actor, Item], None] | None = None
 
 
-FIXES = {conflicts.ACTION: Fix(conflicts.settle, conflicts.reopen, conflicts.dismiss)}
+FIXES = {
+    conflicts.ACTION: Fix(conflicts.settle, conflicts.reopen, conflicts.dismiss),
+    "merge": Fix(fixes.merge, fixes.put_back),
+    "promote": Fix(fixes.promote, fixes.demote),
+    "alias": Fix(fixes.join_names, fixes.part_names),
+    "article": Fix(fixes.start_article, fixes.drop_article),
+    "connect": Fix(fixes.connect, fixes.put_back),
+    "unrecalled": Fix(fixes.retire, fixes.put_back),
+    "stale": Fix(fixes.retire, fixes.put_back),
+}
 
 
 def accept(actor: Actor, recap: Recap, chosen: Sequence[tuple[Item, Choice]]) -> None:

@@ -90,3 +90,19 @@ class Progress(TenantModel):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["context", "owner"], name="progress_once")]
+
+
+class Checkup(Record):
+    """One look through an owner's memories. Until it is finished, the row is also its entry in the work queue."""
+
+    owner = models.ForeignKey(User, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)
+    nominated = models.PositiveIntegerField(default=0)
+    # Counts and shares. Never a name.
+    vitals = models.JSONField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["owner"], condition=models.Q(finished_at=None), name="one_checkup_waiting")
+        ]

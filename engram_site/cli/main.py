@@ -26,6 +26,7 @@ COMMANDS = {
     "retire": "engram_site.cli.revision:retire",
     "feedback": "engram_site.cli.revision:feedback",
     "history": "engram_site.cli.revision:history",
+    "checkup": "engram_site.cli.health:checkup",
     "inbox": "engram_site.cli.inbox:inbox",
     "suggest": "engram_site.cli.inbox:suggest",
     "reflect": "engram_site.cli.inbox:reflect",

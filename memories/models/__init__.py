@@ -1,5 +1,6 @@
 from memories.artifacts.models import Artifact, ArtifactVersion, Excerpt
 from memories.index.models import Entry, IndexVersion, Posting
+from memories.models.aliases import Alias
 from memories.models.files import StoredFile
 from memories.models.lifecycle import Strength, Transition, Use
 from memories.models.memories import Memory, Provenance
@@ -8,6 +9,7 @@ from memories.models.sources import NOTE_CHANNELS, Channel, Message, Source, Tie
 
 __all__ = [
     "NOTE_CHANNELS",
+    "Alias",
     "Artifact",
     "ArtifactVersion",
     "Channel",

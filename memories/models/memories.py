@@ -43,6 +43,7 @@ class Memory(TenantModel, Placed):
     copy_of = models.ForeignKey("self", models.DO_NOTHING, null=True, db_index=False, related_name="+")
     # Serials, which may point at what has since been retired or erased. Look them up through `readable`.
     superseded_by = models.BigIntegerField(null=True)
+    promoted_to = models.BigIntegerField(null=True)
     disputed_by = ArrayField(models.BigIntegerField(), default=list)
 
     channel = models.CharField(max_length=12, choices=Channel)
