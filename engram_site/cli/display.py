@@ -80,7 +80,7 @@ def memory_list(reply: Json) -> Iterable[str]:
 
 
 def readers(names: Sequence[str]) -> str:
-    return f"Readable by {cell('names', names)}." if names else "Only you can read it."
+    return f"Readable by {cell('names', names)}."
 
 
 def erased(reply: Json) -> Iterator[str]:

@@ -82,10 +82,10 @@ class Relay:
         asking = {**call, "method": "tools/list", "params": {"_meta": _part(params, "_meta")}}
         for tool in _part(self._post(connection, asking, None) or {}, "result").get("tools", []):
             if tool["name"] == params.get("name"):
-                # A tool that takes an id, or grants, acts on something that already has a place.
-                takes = _part(tool, "inputSchema", "properties")
-                acts_on_existing = "id" in takes or tool["name"] == "grant" or "project" not in takes
-                return not (_part(tool, "annotations").get("readOnlyHint") or acts_on_existing)
+                # A call that names an id, or grants, acts on something that already has a place.
+                on_existing = _part(params, "arguments").get("id") or tool["name"] == "grant"
+                takes_project = "project" in _part(tool, "inputSchema", "properties")
+                return takes_project and not on_existing and not _part(tool, "annotations").get("readOnlyHint")
         return True
 
     def _post(self, connection: Connection, message: Message, project: str | None) -> Message | None:

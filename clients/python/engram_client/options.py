@@ -133,3 +133,10 @@ class Landing(TypedDict, total=False):
 class Choice(Landing, total=False):
     id: Required[str]
     note: str
+
+
+class Saving(Keeping, total=False):
+    id: str | None
+    title: str | None
+    instructs: bool | None
+    if_version: int | None

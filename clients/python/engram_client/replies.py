@@ -268,3 +268,22 @@ class Recap(Record):
 class Accepted(TypedDict):
     memories: list[Memory]
     recap: Recap
+
+
+class Answer(TypedDict):
+    # [1] stands for the first citation, and so on.
+    answer: str
+    citations: list[Memory]
+    confidence: Literal["strong", "weak", "none"]
+    answered_by: str
+
+
+class Saved(Source):
+    cid: str
+    version: int
+
+
+class Artifact(Saved):
+    title: str
+    format: str
+    size: int

@@ -12,6 +12,7 @@ from mcp import Client, StdioServerParameters
 from tests.engram_site.core.installation import ENGRAM, eventually, survivors
 
 NOTE = "Pears ripen in September."
+WRITES = {"remember": {"note": NOTE}, "suggest": {"items": [NOTE]}, "save_article": {"title": "Pears", "text": NOTE}}
 
 
 @pytest.fixture
@@ -51,7 +52,7 @@ def test_the_official_client_works_in_the_repositorys_project_once_it_has_one(an
                 return reply.structured_content
 
             assert (client.protocol_version >= "2026") == (mode == "auto")
-            for tool, arguments in (("remember", {"note": NOTE}), ("suggest", {"items": [NOTE]})):
+            for tool, arguments in WRITES.items():
                 refused = await client.call_tool(tool, arguments)
                 assert refused.is_error and "engram project register" in refused.content[0].text
             assert (await call("recall", query=NOTE))["results"] == []

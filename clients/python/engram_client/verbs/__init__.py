@@ -2,6 +2,7 @@
 
 from engram_client.session import AnyRoute
 from engram_client.verbs.accounts import AccountVerbs
+from engram_client.verbs.documents import DocumentVerbs
 from engram_client.verbs.inbox import InboxVerbs
 from engram_client.verbs.keeping import KeepingVerbs
 from engram_client.verbs.memories import MemoryVerbs
@@ -9,5 +10,5 @@ from engram_client.verbs.places import PlaceVerbs
 from engram_client.verbs.sharing import SharingVerbs
 
 
-class Verbs(KeepingVerbs, MemoryVerbs, PlaceVerbs, SharingVerbs, InboxVerbs, AccountVerbs, AnyRoute):
+class Verbs(KeepingVerbs, MemoryVerbs, PlaceVerbs, SharingVerbs, InboxVerbs, DocumentVerbs, AccountVerbs, AnyRoute):
     pass

@@ -49,6 +49,11 @@ class MemoryVerbs(Session):
         return self._call("POST", "brief", task=task, budget_tokens=budget_tokens, **place)
 
     @verb
+    def ask(self, question: str, **place: Unpack[options.Place]) -> Steps[replies.Answer]:
+        """An answer that cites memories. With no language model on the server, it is the best excerpts."""
+        return self._call("POST", "ask", question=question, **place)
+
+    @verb
     def check(self, claim: str, **place: Unpack[options.Place]) -> Steps[replies.Checked]:
         """Whether what you can read supports a claim, contradicts it, or does not say."""
         return self._call("POST", "check", claim=claim, **place)
