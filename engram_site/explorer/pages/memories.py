@@ -69,8 +69,9 @@ def arrivals(visit: Visit) -> HttpResponse:
 @change
 def expose(visit: Visit) -> HttpResponse:
     exposed = visit.submit("set_exposure", memories=selection(visit))
-    readers = words.who_can_read(exposed.visible_to, visit.actor.name)
-    return visit.done(f"Changed {words.memories(exposed.changed)}. {readers} some or all of those you chose.")
+    others = words.listed([name for name in exposed.visible_to if name != visit.actor.name])
+    readers = f"{others} can read some or all of what you chose." if others else "Only you can read what you chose."
+    return visit.done(f"Changed {words.memories(exposed.changed)}. {readers}")
 
 
 @change
