@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import Permission
@@ -45,7 +46,7 @@ def give(grantor: Actor, grantee: User, target: Target, terms: Terms, *, parent_
     if not isinstance(target, Memory) and target.id not in hold_places([target.place]):
         raise NotFound(model.grain)
     hold_users([grantor.user_id, grantee.id])
-    identity = {
+    identity: dict[str, Any] = {
         "content_object": target,
         "user": grantee,
         "permission": permission_for(target),
@@ -103,7 +104,7 @@ def end_grants_where(condition: Q) -> list[UUID]:
 
 
 def unexpired(model: type[AnyGrant]) -> QuerySet[AnyGrant]:
-    return model.objects.filter(Q(expires_at=None) | Q(expires_at__gt=timezone.now()))  # type: ignore[no-any-return]
+    return model.objects.filter(Q(expires_at=None) | Q(expires_at__gt=timezone.now()))
 
 
 def made_by(actor: Actor, model: type[AnyGrant]) -> QuerySet[AnyGrant]:

@@ -11,7 +11,7 @@ from accounts.tenancy import Record
 from memories.models import Context, Memory, Project
 
 
-class Grant(Record, UserObjectPermissionBase):  # type: ignore[misc]
+class Grant(Record, UserObjectPermissionBase):
     """The second key: a guardian object permission that also says who gave it, where it holds and until when."""
 
     grain: ClassVar[str]

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -83,7 +83,8 @@ def _locate(actor: Actor, project: str | None, context: str | None, *, create: b
 
     site = _look_up_context(actor, context_reference, project_id, exactly=at_home or project_id is not None)
     if site is None and create:
-        site = Context.objects.get_or_create(owner_id=actor.user_id, project_id=project_id, name=context_reference)[0]
+        identity: dict[str, Any] = {"owner_id": actor.user_id, "project_id": project_id, "name": context_reference}
+        site = Context.objects.get_or_create(**identity)[0]
     if site is None:
         return Place(project_id)
     if project and _breadth(actor, project) != Breadth.ALL and site.project_id != project_id:
@@ -198,9 +199,9 @@ def nameable(actor: Actor, places: Collection[tuple[UUID | None, UUID | None]]) 
 
 
 def workable_projects(actor: Actor) -> QuerySet[Project]:
-    if actor.binding:
-        return _if_enterable(actor, Project.objects.filter(id__in=[actor.binding.project]))
-    return Project.objects.filter(_own_or_granted(actor))
+    if actor.binding.project:
+        return _if_enterable(actor, Project.objects.filter(id=actor.binding.project))
+    return Project.objects.none() if actor.binding else Project.objects.filter(_own_or_granted(actor))
 
 
 def workable_contexts(actor: Actor) -> QuerySet[Context]:
