@@ -161,10 +161,12 @@ def download_artifact(actor: Actor, *, id: str, version: int | None = None) -> D
 
 
 @action(Ability.RECALL, writes=False)
-def read_article(
+def read_artifact(
     actor: Actor, *, id: str, version: int | None = None, offset: int = 0, characters: int = CHARACTERS_PER_READ
 ) -> Article:
     """An artifact's text, in parts. Name it by its id, its title, or the id of a memory that was mined from it."""
+    if not 0 <= offset <= MAX_CHARACTERS:
+        raise Invalid("Pass the offset as the previous part gave it.", field="offset")
     artifact = _look_up(actor, id)
     chosen = _version(artifact, version)
     text, length = _text(chosen, offset, characters)
@@ -176,6 +178,12 @@ def read_article(
         text=text,
         next_offset=offset + characters if offset + characters < length else None,
     )
+
+
+@action(Ability.RECALL, writes=False)
+def read_article(actor: Actor, *, id: str, offset: int = 0) -> Article:
+    """The newest version's text, in parts."""
+    return read_artifact(actor, id=id, offset=offset)
 
 
 @action(Ability.ERASE)

@@ -1,18 +1,22 @@
 from rest_framework import serializers
 
-from engram_site.api.fields import Line, Strict, Text, Upload
+from engram_site.api.fields import Choice, Line, Strict, Text, Upload
 from engram_site.api.requests.common import Paged, Placed
 from engram_site.api.requests.keeping import exposure_field
 from memories.artifacts.models import MAX_TITLE
+from memories.models import Exposure
 
 MAX_ARTICLE = 2_000_000
 
 
-class ArticleSaving(Placed):
+class ArticleSaving(Strict):
+    # Without help texts: this is an MCP tool's schema, which is paid for in every prompt.
     title = Line(MAX_TITLE, required=False)
     text = Text(MAX_ARTICLE)
     id = Line(required=False)
-    exposure = exposure_field()
+    project = Line(4096, required=False)
+    context = Line(required=False)  # type: ignore[assignment]
+    exposure = Choice(Exposure.values, required=False)
 
 
 class ArtifactVersionSaving(Strict):
@@ -38,6 +42,10 @@ class VersionChoice(Strict):
     version = serializers.IntegerField(required=False, min_value=1)
 
 
-class ArticleReading(VersionChoice):
-    offset = serializers.IntegerField(required=False, min_value=0, max_value=10**9)
+class ArticleReading(Strict):
+    offset = serializers.IntegerField(required=False)
+
+
+class ArtifactReading(VersionChoice):
+    offset = serializers.IntegerField(required=False)
     characters = serializers.IntegerField(required=False, min_value=1, max_value=MAX_ARTICLE)

@@ -4,6 +4,7 @@ from engram_site.api.requests.artifacts import (
     ArticleReading,
     ArticleSaving,
     ArtifactFilters,
+    ArtifactReading,
     ArtifactSaving,
     ArtifactVersionSaving,
     VersionChoice,
@@ -20,5 +21,6 @@ ENDPOINTS = [
     Endpoint("DELETE", "artifacts/{id}", artifacts.delete_artifact),
     Endpoint("POST", "artifacts/{id}/versions", artifacts.add_artifact_version, ArtifactVersionSaving, 202, MAX_UPLOAD),
     Endpoint("GET", "artifacts/{id}/content", artifacts.download_artifact, VersionChoice),
-    Endpoint("GET", "artifacts/{id}/text", artifacts.read_article, ArticleReading),
+    Endpoint("GET", "artifacts/{id}/text", artifacts.read_artifact, ArtifactReading),
+    Endpoint("GET", "articles/{id}", artifacts.read_article, ArticleReading),
 ]

@@ -33,7 +33,7 @@ def artifacts(visit: Visit) -> HttpResponse:
 def show(visit: Visit, id: str) -> HttpResponse:
     artifact = visit.call("get_artifact", id)
     try:
-        article = visit.submit("read_article", id, characters=_CHARACTERS_SHOWN)
+        article = visit.submit("read_artifact", id, characters=_CHARACTERS_SHOWN)
     except Conflict:
         article = None
     rendered = _rendered(article.text) if article and article.format == Format.MARKDOWN else None
@@ -104,7 +104,7 @@ def _kept(visit: Visit, saved: list[Saved]) -> HttpResponse:
 
 
 def _whole(visit: Visit, id: str) -> Article:
-    article: Article = visit.call("read_article", id, characters=MAX_ARTICLE)
+    article: Article = visit.call("read_artifact", id, characters=MAX_ARTICLE)
     if article.next_offset or article.format not in _EDITABLE:
         raise Invalid("This cannot be edited here. Upload a new version instead.")
     return article

@@ -5,21 +5,17 @@ from engram_site.mcp.tool import Tool
 
 
 class Saved(BaseModel):
-    id: str
-    version: int
-    status: str
-    visible_to: list[str]
+    id: str = ""
+    visible_to: list[str] = []
 
 
 class Article(BaseModel):
-    id: str
-    title: str
-    version: int
-    text: str
+    id: str = ""
+    text: str = ""
     next_offset: int | None = None
 
 
 TOOLS = [
-    Tool("save_article", ENDPOINTS["save_article"], Saved, "Keep a Markdown article. With id, a new version of it."),
-    Tool("read_article", ENDPOINTS["read_article"], Article, "Read your article by id, title, or a memory's id."),
+    Tool("save_article", ENDPOINTS["save_article"], Saved, "Keep a Markdown article. With id: a new version."),
+    Tool("read_article", ENDPOINTS["read_article"], Article, "Read one by id, title, or a memory's id."),
 ]

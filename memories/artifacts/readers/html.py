@@ -26,7 +26,7 @@ def read_markup(markup: str) -> Document:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(markup.encode(), parser)
     # The parser gives up at its limits without raising, and what follows would be lost.
-    if any(error.level_name == "FATAL" for error in parser.error_log):  # type: ignore[attr-defined]
+    if any(error.level_name == "FATAL" for error in parser.error_log):
         raise Unreadable("This page's markup nests too deeply to be read.")
     if root is None:
         return Document()

@@ -44,6 +44,7 @@ CASES = [
     Case("GET artifacts/{id}", article, needs="recall"),
     Case("GET artifacts/{id}/content", article, needs="recall"),
     Case("GET artifacts/{id}/text", article, needs="recall"),
+    Case("GET articles/{id}", article, needs="recall"),
     Case("DELETE artifacts/{id}", article, needs="erase"),
     Case("GET /articles", open_to=PEOPLE),
     Case("POST /articles/new", written, open_to=PEOPLE),
