@@ -7,7 +7,7 @@ from accounts.actor import Actor, Place
 from memories.language.terms import find_terms
 from memories.models import Memory, Tier
 from recall.confidence import Confidence
-from recall.disputes import newer_first
+from recall.links import follow_links
 from recall.ranking import Hit
 from recall.search import search
 from recall.utterances import is_question, own_terms, subject_of
@@ -42,7 +42,7 @@ def find_grounds(actor: Actor, question: str, earlier: Sequence[str] = (), told:
 
 def _search(actor: Actor, query: str) -> tuple[Confidence, list[Hit], dict[int, Memory]]:
     found = search(actor, query, limit=_SEARCHED)
-    confidence, hits = found.confidence, newer_first(actor, found.hits, add_missing=True)
+    confidence, hits = found.confidence, follow_links(actor, found.hits, add_missing=True)
     rows = readable(actor).memories.filter(serial__in=[hit.serial for hit in hits]).only("text", "tier", "copy_of")
     memories = {memory.serial: memory for memory in rows}
     # Working memory holds the user's own earlier questions, which match well and answer nothing.
