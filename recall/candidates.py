@@ -80,24 +80,27 @@ def by_vector(scope: Scope, census: Census, wanted: int) -> list[int]:
 def by_exact_scan(scope: Scope, wanted: int) -> list[int]:
     return _serials(
         scope.fetch(
-            f"""SELECT serial FROM memories_memory m WHERE {scope.condition}
-                ORDER BY {_similarity_of(scope, "m.serial")} DESC NULLS LAST, serial LIMIT %(wanted)s::int""",
+            f"""SELECT memory_id FROM memories_entry WHERE version = {scope.version.id}
+                    AND memory_id = ANY(ARRAY(SELECT serial FROM memories_memory m WHERE {scope.condition}))
+                ORDER BY {_SIMILARITY} DESC, memory_id LIMIT %(wanted)s::int""",
             wanted=wanted,
         )
     )
 
 
 def _by_graph(scope: Scope, wanted: int) -> list[int]:
-    ours = f"version = {scope.version.id} AND {scope.admits('e.memory_id')}"
+    version, admitted = f"version = {scope.version.id}", scope.admits("e.memory_id")
     return _serials(
         scope.fetch(
             f"""SELECT memory_id FROM (
-                    (SELECT memory_id, {_SIMILARITY} AS similarity FROM memories_entry e WHERE folded AND {ours}
+                    (SELECT memory_id, {_SIMILARITY} AS similarity FROM memories_entry e
+                     WHERE folded AND {version} AND {admitted}
                      ORDER BY {graph_vector(scope.version, "embedding")} <#> %(vector)s::halfvec LIMIT {wanted})
                     UNION ALL
-                    SELECT e.* FROM unnest(%(owners)s::uuid[]) wanted, LATERAL (
-                        SELECT memory_id, {_SIMILARITY} FROM memories_entry e
-                        WHERE NOT folded AND owner = wanted AND {ours} OFFSET 0) e) nearest
+                    (SELECT * FROM (
+                        SELECT memory_id, {_SIMILARITY} FROM memories_entry
+                        WHERE NOT folded AND {version} AND owner = ANY(%(owners)s::uuid[]) ORDER BY 2 DESC OFFSET 0) e
+                     WHERE {admitted} LIMIT {wanted})) nearest
                 ORDER BY similarity DESC, memory_id LIMIT {wanted}""",
             owners=list(scope.owners),
         )

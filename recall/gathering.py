@@ -19,9 +19,10 @@ _COMPARED = np.dtype([("serial", ">i8"), ("similarity", ">f4")])
 def whole_store(scope: Scope) -> Pool | None:
     """Every memory in scope, unless there are too many."""
     *packed, is_small = scope.fetch(
-        f"""WITH chosen AS MATERIALIZED (
-                SELECT {_columns(scope)} FROM memories_memory m WHERE {scope.condition} LIMIT {SMALL_STORE + 1})
-            {_packed(scope, when=f"(SELECT count(*) <= {SMALL_STORE} FROM chosen)")}"""
+        f"""WITH chosen AS MATERIALIZED (SELECT {_columns(scope)} FROM memories_memory m WHERE {scope.condition}),
+                 size AS MATERIALIZED (SELECT count(*) <= {SMALL_STORE} AS is_small FROM (
+                     SELECT FROM memories_memory m WHERE {scope.condition} LIMIT {SMALL_STORE + 1}) first)
+            {_packed(scope, when="(SELECT is_small FROM size)")}"""
     )[0]
     return _unpacked(*packed) if is_small else None
 
@@ -60,11 +61,12 @@ def _columns(scope: Scope) -> str:
 def _packed(scope: Scope, when: str = "true") -> str:
     """Strings of bytes for all that is `chosen`. A row for each memory would cost Python ten times as much."""
     return f"""
-        SELECT (SELECT {_joined("int8send(serial) || int8send(original) || float4send(standing)")} FROM chosen),
+        SELECT (SELECT {_joined("int8send(serial) || int8send(original) || float4send(standing)")} FROM chosen
+                WHERE {when}),
                {_joined("int8send(memory_id) || float4send(-(embedding <#> %(vector)s::halfvec)::real)")},
                {_joined("head")}, {_joined("terms")}, {_joined("word_bits")}, {when}
         FROM memories_entry
-        WHERE memory_id = ANY(ARRAY(SELECT serial FROM chosen)) AND version = {scope.version.id} AND {when}"""
+        WHERE memory_id = ANY(ARRAY(SELECT serial FROM chosen WHERE {when})) AND version = {scope.version.id}"""
 
 
 def _joined(column: str) -> str:

@@ -26,6 +26,8 @@ class Match:
         """Without a census, the pool holds every readable memory."""
         self.question, self.pool = question, pool
         asked, places = np.divmod(np.flatnonzero(question.keys[:, np.newaxis] == pool.term_keys), len(pool.term_keys))
+        self.is_asked_for = np.zeros(len(pool.terms), bool)  # for each of the pool's terms
+        self.is_asked_for[places] = True
         self.counts: Floats = np.zeros((len(question.keys), len(pool)), np.float32)
         self._roles = np.zeros(self.counts.shape, np.uint8)
         self.counts[asked, pool.term_rows[places]] = pool.terms["count"][places]
@@ -79,7 +81,7 @@ class Match:
     @cached_property
     def topic_weights(self) -> Floats:
         """As `term_weights`, for messages: people do not say their own names, so a speaker's is left out."""
-        return shares(self.rarity * (self.census.holders > 0), without=self.names_speaker)
+        return shares(shares(self.rarity, without=self.names_speaker) * (self.census.holders > 0))
 
     @cached_property
     def closeness(self) -> Floats:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from recall.matching import Match
 
 CONTENDERS = 3
-LEAD = 0.05
+LEAD = 0.1  # more than activation can take back
 SPEAKER_WITHIN_POINTS = 1.5
 NEWER_WITHIN_POINTS = 4.0
 SHARED_TERMS = 0.33  # of the shorter one's

@@ -13,7 +13,6 @@ from memories.language.terms import is_filler
 # A word is kept as the signs of this many of its vector's numbers. More did not rank better.
 WORD_BITS = 256
 WORD_BYTES = WORD_BITS // 8
-LONGEST_WORD = 24  # characters; beyond it, as in scripts without spaces, each token stands alone
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,18 +58,18 @@ class Encoder:
         return map(self._encoded, self._embedder.embed_texts(texts))
 
     def _encoded(self, embedding: Embedding) -> Encoded:
-        places: dict[tuple[str, int], list[int]] = {}
+        places: dict[str, list[int]] = {}
         for place, word in enumerate(embedding.words):
             if not is_filler(word):
-                places.setdefault((word, place if len(word) > LONGEST_WORD else 0), []).append(place)
+                places.setdefault(word, []).append(place)
         # A text with no other words is one nameless word, so that every memory has at least one.
-        places = places or {("", 0): list(range(len(embedding.words)))}
+        places = places or {"": list(range(len(embedding.words)))}
         members = np.zeros((len(places), len(embedding.words)), np.float32)
         for row, tokens in enumerate(places.values()):
             members[row, tokens] = 1
         signs = np.zeros((len(places), WORD_BITS), bool)
         signs[:, : self.dimensions] = members @ (embedding.tokens - self._centre)[:, :WORD_BITS] > 0
-        return Encoded(embedding.vector, [word for word, _ in places], np.packbits(signs, axis=1).view(np.uint64))
+        return Encoded(embedding.vector, list(places), np.packbits(signs, axis=1).view(np.uint64))
 
     def _word_scale(self, questions: list[Embedding], answers: list[Embedding]) -> Scale:
         told = [self._encoded(answer).word_bits for answer in answers]

@@ -13,6 +13,7 @@ from tokenizers import Tokenizer, Truncation
 
 from memories.embedding.embedder import Embedding, unit
 from memories.embedding.files import POOLING, PROMPTS, TOKENIZER, ModelUnavailable, weights_in
+from memories.language.terms import is_spaced_word
 
 MAX_TOKENS = 512
 BULK_THREADS = min(4, os.cpu_count() or 1)
@@ -62,16 +63,26 @@ class LocalEmbedder:
         plain = [place for place, id in enumerate(ids) if id not in self._special]
         pieces = self._tokenizer.decode_tokens([ids[place] for place in plain])
         pooled = states[0] if self._pools_first_token else states.mean(axis=0)
-        return Embedding(unit(pooled), states[plain], self._words_of(pieces))
+        return Embedding(unit(pooled), states[plain], words_of(pieces, self._marks_starts))
 
-    def _words_of(self, pieces: list[str]) -> list[str]:
-        words: list[list[str]] = []
-        for piece in pieces:
-            continues = not piece.startswith(WORD_STARTS) if self._marks_starts else piece.startswith(WORD_CONTINUES)
-            if not (words and continues):
-                words.append([])
-            words[-1].append(piece.removeprefix(WORD_CONTINUES).lstrip("".join(WORD_STARTS)))
-        return [whole for word in words for whole in ["".join(word)] * len(word)]
+
+def words_of(pieces: list[str], marks_starts: bool) -> list[str]:
+    """For each token, the word that it is part of."""
+    words: list[list[str]] = []
+    for piece in pieces:
+        bare = piece.removeprefix(WORD_CONTINUES).lstrip("".join(WORD_STARTS))
+        if words and _continues(words[-1][-1], piece, marks_starts):
+            words[-1].append(bare)
+        else:
+            words.append([bare])
+    return [whole for word in words for whole in ["".join(word)] * len(word)]
+
+
+def _continues(previous: str, piece: str, marks_starts: bool) -> bool:
+    if not marks_starts:
+        return piece.startswith(WORD_CONTINUES)
+    # These tokenizers mark only spaces, which neither punctuation nor Chinese has.
+    return not piece.startswith(WORD_STARTS) and is_spaced_word(previous[-1:] + piece[:1])
 
 
 def _open_session(weights: Path) -> onnxruntime.InferenceSession:

@@ -39,9 +39,10 @@ _IRREGULAR = {
 
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: no spaces between words, or particles joined to them.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
-_LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"  # Indic vowel signs are not \w
+_LETTER = rf"(?:[^\W_{_UNSPACED}\u0900-\u0dff]|[\u0900-\u0963\u0966-\u0dff])"  # Indic vowel signs are not \w
 _SYMBOL = "[\u2600-\u27bf\U0001f300-\U0001faff]"
 _CHUNK = re.compile(rf"([{_UNSPACED}]+)|({_LETTER}+(?:[-_./:@\\]{{1,2}}{_LETTER}+)*(?:\+\+|#)?|{_SYMBOL})")
+_SPACED_WORD = re.compile(rf"{_LETTER}+")
 _JOINER = re.compile(r"[-_./:@\\]+")
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652\u00ad\u200b-\u200d\ufeff]")
@@ -63,6 +64,11 @@ def find_codes(text: str) -> list[str]:
     """The tickets, error codes and hashes in `text`: things that a near miss does not answer."""
     chunks = (chunk[:MAX_TERM_LENGTH] for _, chunk in _CHUNK.findall(text))
     return [chunk for chunk in chunks if _CODE.fullmatch(chunk) and not _QUANTITY.fullmatch(chunk)]
+
+
+def is_spaced_word(text: str) -> bool:
+    """Whether it is only letters and digits, of a script that puts spaces between words."""
+    return bool(_SPACED_WORD.fullmatch(text))
 
 
 def is_filler(word: str) -> bool:

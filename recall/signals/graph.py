@@ -54,9 +54,10 @@ def _links(match: Match) -> tuple[Indices, Indices, NDArray[np.float64], NDArray
     """For each mention of a name: the memory, the name, how it draws the walk, and how surely it is a name."""
     pool = match.pool
     roles = pool.terms["role"]
-    known = np.setdiff1d(pool.term_keys[roles & (NAME | SUBJECT) > 0], match.question.keys)
-    places = np.flatnonzero(np.isin(pool.term_keys, known) & (pool.terms["count"] > 0))
-    names = np.searchsorted(known, pool.term_keys[places])
+    may_link = ~match.is_asked_for & (pool.terms["count"] > 0)
+    is_node = np.bincount(pool.term_numbers, (roles & (NAME | SUBJECT)) * may_link) > 0
+    places = np.flatnonzero(is_node[pool.term_numbers] & may_link)
+    names = pool.term_numbers[places]
     is_name = np.bincount(names, roles[places] & NAME)[names] > 0
     pull = np.where(roles[places] & SUBJECT, SUBJECT_PULL, 1.0)
     return pool.term_rows[places], names, pull, np.where(is_name, 1, UNNAMED_PULL)
@@ -65,8 +66,7 @@ def _links(match: Match) -> tuple[Indices, Indices, NDArray[np.float64], NDArray
 def names_to_follow(match: Match) -> list[int]:
     """The terms by which the walk could leave the best notes. Names come first."""
     pool, mass = match.pool, seeds(match)
-    places = np.flatnonzero(((mass >= LEAST_SEED) & ~pool.is_message)[pool.term_rows])
-    places = places[~np.isin(pool.term_keys[places], match.question.keys)]
+    places = np.flatnonzero(((mass >= LEAST_SEED) & ~pool.is_message)[pool.term_rows] & ~match.is_asked_for)
     # Any term may be a name: one note's plain word can be another's subject.
     promise = mass[pool.term_rows[places]] * np.where(pool.terms["role"][places] & NAME, 1, UNNAMED_PULL)
     keys = pool.term_keys[places[np.argsort(-promise, kind="stable")]]

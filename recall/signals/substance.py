@@ -42,7 +42,6 @@ def substance(match: Match, threads: Threads) -> Measurements:
 
 def _new_terms(pool: Pool) -> Floats:
     """How many of each memory's terms no earlier one holds."""
-    by_key_and_age = np.sort(pool.term_keys.astype(np.int64) << 24 | pool.age_rank[pool.term_rows])
-    keys = by_key_and_age >> 24
-    firsts = by_key_and_age[np.flatnonzero(keys[1:] != keys[:-1]) + 1] & (2**24 - 1)
-    return np.bincount(firsts, minlength=len(pool))[pool.age_rank].astype(np.float32)
+    first_holder = np.full(pool.term_numbers.max() + 1, len(pool))
+    np.minimum.at(first_holder, pool.term_numbers, pool.age_rank[pool.term_rows])
+    return np.bincount(first_holder, minlength=len(pool))[pool.age_rank].astype(np.float32)

@@ -4,6 +4,7 @@ from django.conf import settings
 
 from memories.embedding.files import DEFAULT_MODEL, ModelUnavailable, fetch_model
 from memories.embedding.loading import open_embedder
+from memories.embedding.local import words_of
 from tests.memories.embedding.model_server import endpoint  # noqa: F401
 
 
@@ -55,3 +56,8 @@ def test_an_endpoint_gets_the_key_and_its_vectors_keep_their_order(endpoint, emb
 def test_a_misnamed_endpoint_model_is_refused_with_the_cause(endpoint, tmp_path, suffix, cause):  # noqa: F811
     with pytest.raises(ModelUnavailable, match=cause):
         open_embedder(endpoint.url + suffix, tmp_path).embed_query("hello")
+
+
+def test_words_are_found_in_tokens_that_mark_only_spaces():
+    pieces = ["▁Use", "▁pg", "boun", "cer", ",", "▁", "机器", "学习"]
+    assert words_of(pieces, marks_starts=True) == ["Use", *["pgbouncer"] * 3, ",", "", "机器", "学习"]
