@@ -1,15 +1,22 @@
 """Where the `engram` program starts."""
 
+import gc
 import sys
 
 
 def run() -> None:
-    # A hook runs before every prompt, and importing click would add a third to its time.
     if sys.argv[1:2] == ["hook"] and not {"-h", "--help"}.intersection(sys.argv):
-        from engram_site.connect import hooks
-
-        hooks.main(sys.argv[2:])
+        _run_hook()
     else:
         from engram_site.cli.main import main
 
         main()
+
+
+def _run_hook() -> None:
+    """A hook runs before every prompt. Click would add a third to its time, and collecting garbage a tenth."""
+    gc.disable()
+    from engram_site.connect import hooks
+
+    hooks.main(sys.argv[2:])
+    gc.freeze()  # Python collects once more as it exits.
