@@ -9,8 +9,8 @@ import orjson
 
 from accounts.sql import fetch, insert
 from memories import revision
-from memories.artifacts.cutting import Piece, sentences_of
-from memories.artifacts.excerpts import citation_of, excerpt_of
+from memories.artifacts.cutting import sentences_of
+from memories.artifacts.excerpts import citation_of, excerpt_of, piece_of
 from memories.models import Artifact, Excerpt, Exposure, Memory, Provenance
 
 _BREADTH = Exposure.values.index
@@ -69,7 +69,7 @@ def _additions(
 def _without(erased: set[int], artifact: Artifact, excerpt: Excerpt) -> Excerpt | None:
     if erased.isdisjoint(excerpt.sentences):
         return excerpt
-    piece = Piece(**excerpt.piece)
+    piece = piece_of(excerpt)
     pairs = zip(sentences_of(piece.quote), excerpt.sentences, strict=True)
     quote = " ".join(sentence for sentence, fingerprint in pairs if fingerprint not in erased)
     return excerpt_of(artifact, replace(piece, quote=quote)) if quote else None
@@ -103,7 +103,7 @@ def _cite_again(
 ) -> None:
     """The same words may have moved to another page or heading."""
     citations: list[dict[str, Any]] = [
-        {"id": memory.provenance, "citation": citation_of(artifact, Piece(**now[excerpt.fingerprint].piece))}
+        {"id": memory.provenance, "citation": citation_of(artifact, piece_of(now[excerpt.fingerprint]))}
         for excerpt in kept
         for memory in mined[excerpt.number]
     ]

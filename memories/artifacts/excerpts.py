@@ -17,6 +17,11 @@ def excerpt_of(artifact: Artifact, piece: Piece) -> Excerpt:
     )
 
 
+def piece_of(excerpt: Excerpt) -> Piece:
+    assert excerpt.piece, "A mined excerpt no longer has its words."
+    return Piece(**excerpt.piece)
+
+
 def text_of(piece: Piece) -> str:
     return f"{piece.lead} {piece.quote}".lstrip(" ")
 

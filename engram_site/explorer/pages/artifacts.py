@@ -50,7 +50,7 @@ def progress(visit: Visit, id: str) -> HttpResponse:
     return response
 
 
-@page
+@page  # type: ignore[arg-type]  # A streamed response passes through like any other.
 def download(visit: Visit, id: str) -> HttpResponseBase:
     return download_response(visit.submit("download_artifact", id))
 
