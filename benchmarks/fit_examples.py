@@ -81,9 +81,8 @@ class Lessons:
             order = fit_order(
                 [each for question, each in examples if question not in unseen], usable & free, order, ridge
             )
-        weights = Weights(
-            message={}, note={}, confidence=self._fit_confidence({"late_interaction"} & set(without), unseen)
-        )
+        confidence = self._fit_confidence({"late_interaction"} & set(without), unseen)
+        weights: Weights = {"message": {}, "note": {}, "confidence": confidence}
         for (kind, name), weight in zip(self.columns, order.round(3).tolist(), strict=True):
             if weight:
                 weights[kind][name] = weight

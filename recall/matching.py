@@ -52,7 +52,7 @@ class Match:
 
     @cached_property
     def keyword_beyond_chance(self) -> Floats:
-        return np.maximum(self.keyword - CHANCE_KEYWORD_SCORE, 0)
+        return (self.keyword - np.float32(CHANCE_KEYWORD_SCORE)).clip(0)
 
     @property
     def in_question(self) -> Flags:
@@ -61,18 +61,18 @@ class Match:
     @cached_property
     def holds_identifier(self) -> Flags:
         """For each memory, whether it holds one of the question's codes or identifiers, whole."""
-        return np.any(self.holds[self.question.identifiers], axis=0)
+        return _any(self.holds[self.question.identifiers], axis=0)
 
     @cached_property
     def names_speaker(self) -> Flags:
         """For each term."""
-        return np.any(self.spoken_by, axis=1)
+        return _any(self.spoken_by, axis=1)
 
     @cached_property
     def by_subject(self) -> Flags:
         """For each memory, whether it was spoken by the one that the question is about: the first that it names."""
         named = self.spoken_by[self.names_speaker]
-        return np.any(named if self.question.joins_names else named[:1], axis=0)
+        return _any(named if self.question.joins_names else named[:1], axis=0)
 
     @cached_property
     def term_weights(self) -> Floats:
@@ -116,10 +116,15 @@ class Match:
 
 def inverse_frequency(memories: float, holders: NDArray[np.float64]) -> NDArray[np.float64]:
     # The ten imagined memories keep a term that all of a tiny store holds from counting for nothing.
-    return np.log1p((np.maximum(memories - holders, 0) + 10) / (np.maximum(holders, 1) + 0.5))
+    odds: NDArray[np.float64] = (np.maximum(memories - holders, 0) + 10) / (np.maximum(holders, 1) + 0.5)
+    return np.log1p(odds)
 
 
 def shares(weights: Floats, without: Flags | None = None) -> Floats:
     if without is not None and (others := weights * ~without).any():
         weights = others
     return weights / np.float32(max(weights.sum(), 1e-9))
+
+
+def _any(flags: Flags, axis: int) -> Flags:
+    return np.asarray(flags.any(axis=axis))

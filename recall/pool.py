@@ -47,7 +47,7 @@ class Pool:
 
     @cached_property
     def is_message(self) -> Flags:
-        return np.not_equal(self.heads["thread"], 0)
+        return self.heads["thread"].astype(bool)
 
     @cached_property
     def term_keys(self) -> NDArray[np.uint32]:

@@ -1,11 +1,14 @@
 """Searches what an actor may read."""
 
+import logging
 from collections.abc import Sequence
 
 from django.utils import timezone
 
 from accounts.actor import Actor
-from memories.index.versions import live_versions
+from accounts.errors import Unavailable
+from memories.embedding.files import ModelUnavailable
+from memories.index.versions import Version, live_versions
 from recall import candidates
 from recall.gathering import some_of_store, whole_store
 from recall.matching import Match
@@ -14,6 +17,8 @@ from recall.ranking import Ranking, rank
 from recall.scope import Scope, scope_of
 from recall.signals.graph import names_to_follow
 from recall.weights import fitted_weights
+
+logger = logging.getLogger(__name__)
 
 CANDIDATES = 24  # from each way of finding them, or the caller's limit if that is more
 
@@ -30,26 +35,35 @@ def search(
     versions = live_versions()
     if not versions:
         return Ranking()
-    question = understand(query, versions[0].encoder, timezone.now())
+    question = _understand(query, versions[0])
     scope = scope_of(actor, versions[0], question, tags, type)
     pool = whole_store(scope)
-    if pool is not None and not pool:
-        return Ranking()
-    match = Match(question, pool) if pool else _match_candidates(scope, question, max(limit, CANDIDATES))
-    return rank(match, fitted_weights(question.encoder.has_words), limit, explain)
+    if pool is None:
+        match = _match_candidates(scope, question, max(limit, CANDIDATES))
+    else:
+        match = Match(question, pool) if pool else None
+    return rank(match, fitted_weights(question.encoder.has_words), limit, explain) if match else Ranking()
 
 
 def nearest(actor: Actor, query: str, count: int, *, exact: bool = False) -> list[int]:
     """The serials that the vector search of a large store proposes, or that an exact scan would. For benchmarks."""
     version = live_versions()[0]
-    question = understand(query, version.encoder, timezone.now())
+    question = _understand(query, version)
     scope = scope_of(actor, version, question)
     if exact:
         return candidates.by_exact_scan(scope, count)
     return candidates.by_vector(scope, candidates.take_census(scope, question), count)
 
 
-def _match_candidates(scope: Scope, question: Question, wanted: int) -> Match:
+def _understand(query: str, version: Version) -> Question:
+    try:
+        return understand(query, version.encoder, timezone.now())
+    except ModelUnavailable as error:  # its message holds the operator's paths and addresses
+        logger.error("%s", error)
+        raise Unavailable("The embedding model cannot be used. The server's log says why.") from error
+
+
+def _match_candidates(scope: Scope, question: Question, wanted: int) -> Match | None:
     census = candidates.take_census(scope, question)
     found = [
         candidates.by_terms(scope, question, census, wanted),
@@ -58,6 +72,8 @@ def _match_candidates(scope: Scope, question: Question, wanted: int) -> Match:
     ]
     surrounded = {serial for serials in found for serial in serials[:CANDIDATES]}
     pool = some_of_store(scope, surrounded.union(*found), surrounded)
+    if not pool or not census.memories:  # revoked or erased since they were counted
+        return None
     match = Match(question, pool, census)
     names = names_to_follow(match)
     linked = set(candidates.by_names(scope, names)) - set(pool.found["serial"].tolist()) if names else set()

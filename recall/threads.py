@@ -4,13 +4,17 @@ A turn is a run of messages by one speaker, so a burst of short ones counts like
 turns without a long pause, whether or not the caller gave each its own context. A note is a sitting by itself.
 """
 
-import numpy as np
+from typing import Any
 
-from memories.embedding.embedder import Floats
+import numpy as np
+from numpy.typing import NDArray
+
 from recall.pool import Flags, Indices, Pool
 
 LONGEST_PAUSE = 2 / 24  # days
 LONGEST_TURN = 8  # messages; a monologue is several turns
+
+Values = NDArray[Any]
 
 
 class Threads:
@@ -31,25 +35,25 @@ class Threads:
         self.turns_before = _place_in_run(first_turns)
         self.turns_after = self.over_sitting(np.maximum, self.turns_before) - self.turns_before
 
-    def over_turn(self, combine: np.ufunc, by_memory: Floats) -> Floats:
+    def over_turn(self, combine: np.ufunc, by_memory: Values) -> Values:
         """Combine the last axis, which runs over memories, into one that runs over turns."""
         ordered = by_memory.take(self._order, axis=-1)
         return (
             ordered if len(self._turn_starts) == len(self._order) else combine.reduceat(ordered, self._turn_starts, -1)
         )
 
-    def over_sitting(self, combine: np.ufunc, by_turn: Floats) -> Floats:
+    def over_sitting(self, combine: np.ufunc, by_turn: Values) -> Values:
         """For each turn, all the turns of its sitting combined."""
-        combined: Floats = combine.reduceat(by_turn, self._sitting_starts, -1).take(self._sitting_of, axis=-1)
+        combined: Values = combine.reduceat(by_turn, self._sitting_starts, -1).take(self._sitting_of, axis=-1)
         return combined
 
-    def earlier(self, by_turn: Floats, steps: int = 1) -> Floats:
+    def earlier(self, by_turn: Values, steps: int = 1) -> Values:
         """For each turn, the value of the turn so many steps before it; 0 beyond the sitting's edge."""
         shifted = np.zeros_like(by_turn)
         np.multiply(by_turn[..., :-steps], self.turns_before[steps:] >= steps, out=shifted[..., steps:])
         return shifted
 
-    def later(self, by_turn: Floats, steps: int = 1) -> Floats:
+    def later(self, by_turn: Values, steps: int = 1) -> Values:
         shifted = np.zeros_like(by_turn)
         np.multiply(by_turn[..., steps:], self.turns_after[:-steps] >= steps, out=shifted[..., :-steps])
         return shifted

@@ -3,17 +3,11 @@
 import json
 from functools import cache
 from pathlib import Path
-from typing import TypedDict
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
-
-class Weights(TypedDict):
-    """By measurement."""
-
-    message: dict[str, float]
-    note: dict[str, float]
-    confidence: dict[str, float]
+# By "message", "note" and "confidence", then by measurement.
+Weights = dict[str, dict[str, float]]
 
 
 @cache

@@ -83,8 +83,7 @@ def closest_words(asked: NDArray[np.uint64], told: NDArray[np.uint64], starts: N
     distances = np.zeros((len(asked), len(told)), np.uint8)
     for asked_part, told_part in zip(asked.T, np.ascontiguousarray(told.T), strict=True):
         distances += np.bitwise_count(asked_part[:, np.newaxis] ^ told_part)
-    closest: Floats = 1 - np.minimum.reduceat(distances, starts, axis=1) / np.float32(WORD_BITS)
-    return closest
+    return np.asarray(1 - np.minimum.reduceat(distances, starts, axis=1) / np.float32(WORD_BITS), np.float32)
 
 
 def _vectors(embeddings: Iterable[Embedding]) -> Floats:

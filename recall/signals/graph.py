@@ -32,7 +32,7 @@ def graph(match: Match) -> Measurements:
     leaves = sureness / np.maximum(np.bincount(rows, sureness * (pull_of_others > 0), size), 1)[rows]
     for step in range(STEPS):
         offered = np.divide(mass[rows] * leaves, pull_of_others, out=np.zeros(len(rows)), where=pull_of_others > 0)
-        mass = np.bincount(rows, pull * (np.bincount(names, offered)[names] - offered), size)
+        mass = np.bincount(rows, pull * (np.bincount(names, offered)[names] - offered), size).astype(float)
         reached += ONWARD**step * mass
     # A memory inherits part of what it lacks of the seeds' relevance, as far as they can be trusted to be right.
     relevance = _relevance(match)

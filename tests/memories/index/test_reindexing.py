@@ -108,3 +108,11 @@ def test_a_write_that_began_before_the_run_is_not_missed_and_a_second_run_is_ref
                 reindex()
         run.result()
     assert ana.recall(QUESTION)[0] == NOTES[0]
+
+
+def test_recall_says_so_when_the_endpoint_fails(ana, endpoint, caplog):
+    keep(ana, NOTES)
+    IndexVersion.objects.update(model=f"{endpoint.url}#withdrawn")
+    problem = ana.post("recall", query=QUESTION, expect=503)
+    assert "embedding model" in problem["detail"] and endpoint.url not in problem["detail"]
+    assert endpoint.url in caplog.text
