@@ -53,6 +53,8 @@ class Actor:
     abilities: frozenset[Ability]
     lineage: tuple[UUID, ...] = ()
     is_admin: bool = False
+    # Set for a subject: an end user of this service, who is no member of the organization.
+    service_id: UUID | None = None
 
     token_id: UUID | None = None
     token_label: str = ""
@@ -76,7 +78,8 @@ class Actor:
     def of(cls, user: User) -> "Actor":
         """A user acting in person, with no token to limit them."""
         abilities = DEFAULT_ABILITIES if user.is_agent else ALL_ABILITIES
-        return cls(user.organization_id, user.id, user.name, abilities, tuple(user.lineage), user.is_admin)
+        lineage = tuple(user.lineage)
+        return cls(user.organization_id, user.id, user.name, abilities, lineage, user.is_admin, user.service_id)
 
     @property
     def is_agent(self) -> bool:

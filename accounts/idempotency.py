@@ -11,6 +11,7 @@ from accounts.actor import Actor
 from accounts.errors import Conflict, Invalid
 from accounts.models import StoredReply
 from accounts.sql import take_turns
+from accounts.subjects import about_to_write, is_erased
 
 MAX_KEY_LENGTH = 255
 _NONCE_BYTES = 12
@@ -23,6 +24,8 @@ def once(actor: Actor, token: str, key: str, request: bytes, write: Callable[[],
     """A reply may hold memory text or a new token, so it is sealed with the caller's token, which is never stored."""
     if len(key) > MAX_KEY_LENGTH:
         raise Invalid(f"An Idempotency-Key has at most {MAX_KEY_LENGTH} characters.", field="Idempotency-Key")
+    actor = about_to_write(actor)
+    key = f"{actor.user_id}:{key}"  # The subjects of a service use one token.
     key_digest, request_digest = _derive(token, b"key", key.encode()).hex(), _derive(token, b"request", request).hex()
     cipher = AESGCM(_derive(token, b"seal", key.encode()))
     take_turns("idempotency", key_digest)
@@ -30,6 +33,8 @@ def once(actor: Actor, token: str, key: str, request: bytes, write: Callable[[],
     if stored:
         return _replay(stored, request_digest, cipher)
     status, body = write()
+    if is_erased(actor):
+        return status, body
     nonce = os.urandom(_NONCE_BYTES)
     StoredReply.objects.create(
         user_id=actor.user_id,

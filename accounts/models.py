@@ -24,7 +24,7 @@ class Organization(models.Model):
 
 
 class User(Record, AbstractBaseUser):
-    """A person or an agent."""
+    """A person, an agent, or a subject of a service."""
 
     class Status(models.TextChoices):
         ACTIVE = "active"
@@ -32,11 +32,15 @@ class User(Record, AbstractBaseUser):
         DISABLED = "disabled"
         REMOVED = "removed"
 
-    name = models.CharField(max_length=64)
+    name = models.CharField(max_length=255)
     status = models.CharField(max_length=8, choices=Status, default=Status.ACTIVE)
     is_admin = models.BooleanField("admin", default=False)
     # Empty for a person. For an agent: its responsible person, then each agent down to its own parent.
     lineage = ArrayField(models.UUIDField(), default=list, editable=False)
+    # Set for a subject, which is no member of the organization: see `accounts.users.present_users`.
+    service = models.ForeignKey(
+        "Service", models.PROTECT, null=True, db_index=False, editable=False, related_name="subjects"
+    )
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     USERNAME_FIELD = "name"
@@ -45,8 +49,12 @@ class User(Record, AbstractBaseUser):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                "organization", Upper("name"), name="user_name", condition=~models.Q(status="removed")
+                "organization",
+                Upper("name"),
+                name="user_name",
+                condition=~models.Q(status="removed") & models.Q(service=None),
             ),
+            models.UniqueConstraint(fields=["service", "name"], name="subject_name"),
             models.CheckConstraint(
                 name="only_people_are_admins", condition=models.Q(is_admin=False) | models.Q(lineage=[])
             ),
@@ -72,7 +80,22 @@ class User(Record, AbstractBaseUser):
         return self.is_admin
 
 
+class Service(Record):
+    """An application that keeps memories for its own end users. It outlives its tokens, so they can be rotated."""
+
+    owner = models.ForeignKey(User, models.PROTECT, related_name="+")
+    name = models.CharField(max_length=100)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("owner", Upper("name"), name="service_name")]
+
+
 class Token(Record):
+    class Audience(models.TextChoices):
+        ANY = "any"
+        MCP = "mcp"
+
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     digest = models.CharField(max_length=64, unique=True, editable=False)
     label = models.CharField(max_length=100)
@@ -81,9 +104,29 @@ class Token(Record):
     project_id = models.UUIDField(null=True)
     context_id = models.UUIDField(null=True)
     include_home = models.BooleanField(default=False)
+    service = models.ForeignKey(Service, models.CASCADE, null=True, related_name="tokens")
+    audience = models.CharField(max_length=3, choices=Audience, default=Audience.ANY, db_default=Audience.ANY)
     expires_at = models.DateTimeField(null=True)
+    # A connection's token gets a new secret at each refresh, and each secret is short-lived.
+    secret_expires_at = models.DateTimeField(null=True)
     last_used_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
+
+
+class Connection(Record):
+    """What a person allowed an OAuth client. It is one token, and ends when that token does."""
+
+    token = models.OneToOneField(Token, models.CASCADE, related_name="connection")
+    client_id = models.TextField()
+    # What was allowed. A refresh may ask for less.
+    abilities = ArrayField(models.CharField(max_length=8))
+    code_digest = models.CharField(max_length=64, unique=True)
+    code_challenge = models.CharField(max_length=43)
+    redirect_uri = models.TextField()
+    names_redirect = models.BooleanField()
+    # Null until the code is redeemed. Every refresh token starts with one secret, by which a spent one is known.
+    family_digest = models.CharField(max_length=64, unique=True, null=True)  # noqa: DJ001
+    refresh_digest = models.CharField(max_length=64, default="")
 
 
 class SignInLink(Record):

@@ -28,7 +28,7 @@ def person_with_password(name: str, password: str, address: str) -> User | None:
     name_digest = salted_hmac("sign-in", name.upper(), algorithm="sha256").hexdigest()
     take_turns("sign-in", name_digest)
     _refuse_when_throttled(name_digest, address)
-    user = User.objects.filter(name__iexact=name, lineage=[], status=User.Status.ACTIVE).first()
+    user = User.objects.filter(name__iexact=name, lineage=[], service=None, status=User.Status.ACTIVE).first()
     if user is None:
         make_password(password)  # An unknown name takes as long as a known one.
     elif user.check_password(password):

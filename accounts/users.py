@@ -8,6 +8,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
 
+from accounts.actor import Actor
 from accounts.errors import Conflict, Invalid, found
 from accounts.ids import parse_id
 from accounts.models import Organization, User
@@ -25,7 +26,8 @@ def check_name(name: str) -> str:
 
 
 def present_users() -> QuerySet[User]:
-    return User.objects.exclude(status=User.Status.REMOVED)
+    """The organization's members. A subject is not one, so nobody can find it, share with it or sign in as it."""
+    return User.objects.exclude(status=User.Status.REMOVED).filter(service=None)
 
 
 def named(reference: str | UUID) -> Q:
@@ -35,6 +37,13 @@ def named(reference: str | UUID) -> Q:
 
 def find_user(reference: str | UUID) -> User:
     return found(present_users().filter(named(reference)).first(), "user")
+
+
+def find_known_to(actor: Actor, reference: str | UUID) -> User:
+    """A subject knows only itself."""
+    if actor.service_id:
+        return found(User.objects.filter(named(reference), id=actor.user_id).first(), "user")
+    return find_user(reference)
 
 
 def agents_under(user_id: UUID) -> QuerySet[User]:

@@ -10,8 +10,9 @@ from django.db.models import Model, QuerySet
 from pydantic import BaseModel
 
 from accounts.actor import Ability, Actor
-from accounts.errors import Invalid
+from accounts.errors import Forbidden, Invalid
 from accounts.ids import parse_id
+from accounts.subjects import about_to_write
 from accounts.tenancy import current_organization_id, tenant
 
 Arguments = ParamSpec("Arguments")
@@ -21,20 +22,31 @@ Row = TypeVar("Row", bound=Model)
 Verb = Callable[Concatenate[Actor, Arguments], Result]
 
 PAGE_SIZE = 50
+# The topics and verbs that touch only their caller's own things. Any other, a new one too, is closed to subjects.
+OPEN_TO_SUBJECTS = {
+    *("keeping", "conversations", "sources", "artifacts", "memories", "revision", "history", "projects", "contexts"),
+    *("recall", "briefs", "answers", "chat", "threads", "suggesting", "inbox", "health", "imports", "exports"),
+    *("people.whoami", "services.erase_subject"),
+}
 
 
 def action(*abilities: Ability, writes: bool = True) -> Callable[[Verb[Arguments, Result]], Verb[Arguments, Result]]:
     """Make a function a verb. A verb that is refused leaves nothing behind, even in a transaction that goes on."""
 
     def decorate(verb: Verb[Arguments, Result]) -> Verb[Arguments, Result]:
+        topic = verb.__module__.rpartition(".")[2]
+        for_subjects = bool({topic, f"{topic}.{verb.__name__}"} & OPEN_TO_SUBJECTS)
+
         @wraps(verb)
         def checked(actor: Actor, /, *args: Arguments.args, **arguments: Arguments.kwargs) -> Result:
             actor.require(*abilities)
+            if actor.service_id and not for_subjects:
+                raise Forbidden("A subject works with its own memories only.", code="subject")
             joins = current_organization_id() == actor.organization_id
             with transaction.atomic() if joins and writes else tenant(actor.organization_id):
-                return verb(actor, *args, **arguments)
+                return verb(about_to_write(actor) if writes else actor, *args, **arguments)
 
-        checked.__dict__.update(abilities=frozenset(abilities), writes=writes)
+        checked.__dict__.update(abilities=frozenset(abilities), writes=writes, for_subjects=for_subjects)
         return checked
 
     return decorate

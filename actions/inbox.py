@@ -9,7 +9,7 @@ from accounts.actor import Ability, Actor
 from accounts.audit import audit
 from accounts.errors import Forbidden, found
 from accounts.ids import require_id
-from accounts.users import find_user
+from accounts.users import find_known_to
 from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
 from actions.recaps import Recap, describe_recaps, own_memories, received_by, sent_by
 from actions.showing import Memory
@@ -54,7 +54,7 @@ def inbox(
     if kind:
         recaps = recaps.filter(kind=kind)
     if sender:
-        recaps = recaps.filter(sender=find_user(sender))
+        recaps = recaps.filter(sender=find_known_to(actor, sender))
     if project:
         recaps = recaps.filter(project=None if project.lower() == "home" else find_project(actor, project))
     rows, next_cursor = newest_first([recaps], cursor, limit)
@@ -128,7 +128,7 @@ def list_mutes(actor: Actor) -> Muted:
 def mute(actor: Actor, *, name: str) -> Muted:
     """Refuse further suggestions from a user, and from the agents under them."""
     actor.require_unbound()
-    sender = find_user(name)
+    sender = find_known_to(actor, name)
     models.Mute.objects.get_or_create(recipient_id=actor.user_id, sender=sender)
     audit(actor, "inbox.muted", sender.id)
     return list_mutes(actor)
@@ -138,7 +138,7 @@ def mute(actor: Actor, *, name: str) -> Muted:
 def unmute(actor: Actor, *, id: str) -> Muted:
     """Take a user's suggestions again."""
     actor.require_unbound()
-    sender = find_user(id)
+    sender = find_known_to(actor, id)
     models.Mute.objects.filter(recipient=actor.user_id, sender=sender).delete()
     audit(actor, "inbox.unmuted", sender.id)
     return list_mutes(actor)

@@ -18,7 +18,7 @@ from sharing.endings import end_shares_of
 class User(Reply):
     id: UUID
     name: str
-    kind: Literal["person", "agent"]
+    kind: Literal["person", "agent", "subject"]
     status: models.User.Status
     admin: bool
     # For an agent: the person who can read its memories and issue its tokens.
@@ -41,7 +41,10 @@ class SharesEnded(Reply):
 @action(writes=False)
 def whoami(actor: Actor) -> Identity:
     """Who you are, what your token may do, and where it is bound."""
-    user = models.User.objects.select_related("organization").get(id=actor.user_id)
+    if actor.service_id:  # It has no row before its first write.
+        user = models.User(id=actor.user_id, name=actor.name, service_id=actor.service_id, password="!")
+    else:
+        user = models.User.objects.select_related("organization").get(id=actor.user_id)
     places = place_names(actor, [actor.binding.project, actor.binding.context])
     return Identity(
         **dict(_describe([user])[0]),
@@ -120,7 +123,7 @@ def _describe(users: Sequence[models.User]) -> list[User]:
         User(
             id=user.id,
             name=user.name,
-            kind="agent" if user.is_agent else "person",
+            kind="agent" if user.is_agent else "subject" if user.service_id else "person",
             status=models.User.Status(user.status),
             admin=user.is_admin,
             responsible=names[user.lineage[0]] if user.is_agent else None,

@@ -6,7 +6,7 @@ from typing import Any
 from accounts.actor import Ability, Actor
 from accounts.audit import audit
 from accounts.errors import Invalid
-from accounts.users import find_user
+from accounts.users import find_known_to
 from actions.base import action
 from actions.recaps import Recap, describe_recaps
 from memories.intake import default_exposure, keep_sources, new_source
@@ -29,7 +29,7 @@ def suggest(
     context: str | None = None,
 ) -> Recap:
     """Offer notes to a user, who decides. By default they go to whoever you work for, or to yourself."""
-    recipient = find_user(to or (actor.lineage[-1] if actor.is_agent else actor.user_id))
+    recipient = find_known_to(actor, to or (actor.lineage[-1] if actor.is_agent else actor.user_id))
     recap = send(actor, recipient, [candidate(item) for item in items], writing_place(actor, project, context))
     audit(actor, "recap.sent", recap.id, to=recipient.id, items=len(items))
     return describe_recaps(actor, [recap])[0]

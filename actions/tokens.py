@@ -12,9 +12,11 @@ from accounts.audit import audit
 from accounts.errors import Conflict, Forbidden, Invalid, found
 from accounts.ids import require_id
 from accounts.models import User
+from accounts.subjects import SERVICE_ABILITIES
 from actions.agents import find_agent
 from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
 from actions.naming import place_names
+from actions.services import service_called
 from sharing.models import Task
 from sharing.places import in_binding, is_keyword, writing_place
 
@@ -28,6 +30,10 @@ class Token(Reply):
     project: str | None
     context: str | None
     include_home: bool
+    # It acts as the subjects of the service that its label names.
+    service: bool
+    # An OAuth client holds it.
+    connection: bool
     expires_at: datetime | None
     last_used_at: datetime | None
     created_at: datetime
@@ -48,10 +54,16 @@ def create_token(
     include_home: bool = False,
     expires_at: datetime | None = None,
     agent: str | None = None,
+    service: bool = False,
 ) -> NewToken:
-    """Issue a token for yourself or one of your agents. It reaches no further than yours, and is shown once."""
+    """Issue a token for yourself, an agent or a service. It reaches no further than yours, and is shown once."""
     user = _holder(actor, agent)
-    chosen = actor.abilities & DEFAULT_ABILITIES if abilities is None else frozenset(map(Ability, abilities))
+    usual = SERVICE_ABILITIES if service else DEFAULT_ABILITIES
+    chosen = actor.abilities & usual if abilities is None else frozenset(map(Ability, abilities))
+    if service and (agent or project or context):
+        raise Invalid("A service token is not an agent's, and is bound to no place.", field="service")
+    if service and not chosen <= usual:
+        raise Invalid("A subject can neither share nor approve.", field="abilities")
     if Ability.APPROVE in chosen and user.is_agent:
         raise Forbidden("Only a person can approve.", code="too_much_reach", field="abilities")
     if expires_at and expires_at <= timezone.now():
@@ -66,6 +78,7 @@ def create_token(
         binding=_binding(actor, project, context),
         include_home=include_home,
         expires_at=expires_at or actor.expires_at,
+        service_id=service_called(actor, label).id if service else None,
     )
     audit(actor, "token.issued", token.id, user=user.id, abilities=token.abilities)
     return NewToken(**dict(_describe(actor, [token])[0]), token=secret)
@@ -134,6 +147,8 @@ def _describe(actor: Actor, rows: Sequence[models.Token]) -> list[Token]:
             project=places.get(token.project_id),
             context=places.get(token.context_id),
             include_home=token.include_home,
+            service=token.service_id is not None,
+            connection=token.audience == models.Token.Audience.MCP,
             expires_at=token.expires_at,
             last_used_at=token.last_used_at,
             created_at=token.created_at,

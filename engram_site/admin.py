@@ -109,7 +109,7 @@ class UserAdmin(_Listing):
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        return super().get_queryset(request).exclude(status=User.Status.REMOVED)
+        return super().get_queryset(request).exclude(status=User.Status.REMOVED).filter(service=None)
 
     def kind(self, user: User) -> str:
         return "Agent" if user.is_agent else "Person"

@@ -1,6 +1,7 @@
 """Keeping exact bytes. A file lives as long as its `StoredFile` row: delete the row, or its source, to erase it."""
 
 import os
+import shutil
 import time
 from collections.abc import Iterable
 from pathlib import Path
@@ -51,6 +52,11 @@ def open_file(stored: StoredFile) -> IO[bytes]:
         return default_storage.open(stored.path)
     except FileNotFoundError:
         raise Unavailable("The server's storage lacks this file. Restore it from a backup.", code="file_lost") from None
+
+
+def remove_folder_of(owner_id: UUID) -> None:
+    if default_storage.exists(str(owner_id)):
+        shutil.rmtree(default_storage.path(str(owner_id)))
 
 
 def folders_of_owners() -> list[UUID]:

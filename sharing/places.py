@@ -96,25 +96,28 @@ def _locate(actor: Actor, project: str | None, context: str | None, *, create: b
 
 def find_project(actor: Actor, reference: str) -> Project:
     """The project that a name, `owner/name`, id or path refers to, if the actor may work in it."""
-    candidates = _enterable(actor, _projects_called(actor, reference))
-    own = [project for project in candidates if project.owner_id == actor.user_id]
-    if len(candidates) > 1 and not own:
+    candidates = _enterable(actor, _projects_called(actor, reference, "owner_id", [actor.user_id]))
+    if not candidates:
+        others = {actor.binding.project, *granted_places([actor.user_id])}
+        candidates = _enterable(actor, _projects_called(actor, reference, "id", others))
+    if len(candidates) > 1:
         raise Invalid("Several projects have this name. Say owner/name.", code="ambiguous", field="project")
     if not candidates:
         raise NotFound("project", _BOUND if actor.binding else _HOW_TO_CREATE)
-    return (own or candidates)[0]
+    return candidates[0]
 
 
-def _projects_called(actor: Actor, reference: str) -> list[Project]:
+def _projects_called(actor: Actor, reference: str, column: str, among: Collection[UUID | None]) -> list[Project]:
+    """The column finds the rows: no index on a name serves under row-level security, and many may share one."""
     if is_path(reference):
         project = project_at(actor.user_id, reference)
         return [project] if project else []
     owner, _, name = reference.rpartition("/")
     rows = fetch(
-        """SELECT p.id, p.owner_id, p.name FROM memories_project p
-           WHERE (p.id = %(id)s::uuid OR upper(p.name) = upper(%(name)s)) AND (%(owner)s = '' OR EXISTS (
-               SELECT FROM accounts_user u WHERE u.id = p.owner_id AND upper(u.name) = upper(%(owner)s)))""",
-        {"id": parse_id(reference), "name": name, "owner": owner},
+        f"""SELECT p.id, p.owner_id, p.name FROM memories_project p
+            WHERE p.{column} = ANY(%(among)s::uuid[]) AND (p.id = %(id)s::uuid OR upper(p.name) = upper(%(name)s))
+              AND upper(%(owner)s) IN ('', (SELECT upper(name) FROM accounts_user WHERE id = p.owner_id))""",
+        {"among": [key for key in among if key], "id": parse_id(reference), "name": name, "owner": owner},
     )
     return [Project.from_db("default", ["id", "owner_id", "name"], row) for row in rows]
 

@@ -73,9 +73,13 @@ class Caller:
     def with_token(self, **fields):
         return Caller(self.post("tokens", label="test", **fields)["token"], fields.get("agent", self.name))
 
+    def as_subject(self, name):
+        """With a service token."""
+        return Caller(self.token, name, {"Engram-Subject": name.encode().decode("latin-1")})
+
     def in_session(self, project=None, context=None):
         headers = {"Engram-Project": project, "Engram-Context": context}
-        return Caller(self.token, self.name, {name: value for name, value in headers.items() if value})
+        return Caller(self.token, self.name, self.headers | {name: value for name, value in headers.items() if value})
 
     def tenant(self):
         return tenant(organization_of(self.token))

@@ -9,8 +9,9 @@ from typing import Any
 
 from django.db import OperationalError
 
+from accounts import subjects
 from accounts.actor import Ability, Actor
-from accounts.errors import Failure, Refusal, Unavailable
+from accounts.errors import Failure, Invalid, Refusal, Unavailable
 from accounts.tokens import authenticated, bearer_secret
 from actions.base import Download, Reply
 from engram_site.api.fields import Line, Strict
@@ -47,6 +48,10 @@ class Endpoint:
         return bool(vars(self.action)["writes"])
 
     @property
+    def for_subjects(self) -> bool:
+        return bool(vars(self.action)["for_subjects"])
+
+    @property
     def takes_id(self) -> bool:
         return "{id}" in self.path
 
@@ -62,10 +67,11 @@ class Endpoint:
 
 
 @contextmanager
-def caller(headers: Mapping[str, str]) -> Iterator[Actor]:
+def caller(headers: Mapping[str, str], *, over_mcp: bool = False) -> Iterator[Actor]:
     """The actor behind a request, inside the request's one transaction. Whatever goes wrong leaves as a `Refusal`."""
     try:
-        with authenticated(bearer_secret(headers.get("Authorization", ""))) as actor:
+        secret = bearer_secret(headers.get("Authorization", ""))
+        with authenticated(secret, _header(headers, subjects.HEADER), over_mcp=over_mcp) as actor:
             yield _with_session_defaults(actor, headers)
     except Refusal:
         raise
@@ -79,13 +85,16 @@ def caller(headers: Mapping[str, str]) -> Iterator[Actor]:
         raise Failure from None
 
 
-def _with_session_defaults(actor: Actor, headers: Mapping[str, str]) -> Actor:
+def _header(headers: Mapping[str, str], name: str) -> str | None:
     # Servers hand over header bytes as Latin-1, and clients send names as UTF-8.
-    given = {
-        name: value.encode("latin-1", "replace").decode(errors="replace")
-        for name in ("project", "context")
-        if (value := headers.get(f"Engram-{name.title()}", "").strip())
-    }
+    try:
+        return headers[name].encode("latin-1").decode().strip(" \t") if name in headers else None
+    except UnicodeError:
+        raise Invalid(f"Send the {name} header as UTF-8.", field=name) from None
+
+
+def _with_session_defaults(actor: Actor, headers: Mapping[str, str]) -> Actor:
+    given = {name: value for name in ("project", "context") if (value := _header(headers, f"Engram-{name.title()}"))}
     if not given:
         return actor
     place = parse(Placed, given)

@@ -45,6 +45,8 @@ def documented(endpoint: Endpoint) -> Any:
     parameters: list[Any] = [endpoint.serializer] if in_query and takes_input else []
     if "project" in endpoint.serializer._declared_fields:
         parameters += [_header("Engram-Project", "The session's project."), _header("Engram-Context", "Its context.")]
+    if endpoint.for_subjects:
+        parameters.append(_header("Engram-Subject", "With a service token, and only then: the end user to act as."))
     if endpoint.writes:
         parameters.append(_header("Idempotency-Key", "A retry with the same key gets the first reply."))
     return extend_schema(

@@ -31,7 +31,7 @@ def schedule_checkups() -> None:
     checked = Exists(Checkup.objects.filter(owner=OuterRef("pk")).exclude(finished_at__lte=since))
     for organization_id in organization_ids():
         with tenant(organization_id):
-            due = User.objects.filter(has_history, ~checked, status=User.Status.ACTIVE)
+            due = User.objects.filter(has_history, ~checked, status=User.Status.ACTIVE, service=None)
             Checkup.objects.bulk_create([Checkup(owner=user) for user in due], ignore_conflicts=True)
             for checkup_id in Checkup.objects.filter(finished_at=None).values_list("id", flat=True):
                 queue("suggestions.checkup.tasks.run_checkup", organization_id, str(checkup_id))

@@ -23,6 +23,9 @@ class TokenCreation(Placed):
     include_home = serializers.BooleanField(required=False)
     expires_at = Time(required=False)
     agent = Line(required=False, help_text="Issue it for this agent of yours.")
+    service = serializers.BooleanField(
+        required=False, help_text="Issue it for the service that the label names. Each request names an Engram-Subject."
+    )
 
 
 class UserFilters(Paged):
