@@ -13,6 +13,7 @@ from django.utils import timezone
 from accounts.actor import Ability, Actor
 from accounts.errors import Conflict, Invalid, Unavailable, found
 from accounts.ids import new_id, require_id
+from accounts.sql import take_turns
 from accounts.tenancy import tenant
 from actions.answers import as_excerpt, by_serial, compose, count_as_used, inquiry_about, payer_of
 from actions.base import action
@@ -110,7 +111,7 @@ def write_reply(actor: Actor, *, id: str) -> Iterator[Turn]:
         return iter(describe_turns(actor, [turn]))
     # Whatever happens from here on, the turn has its excerpts.
     turn.kind, turn.built_on = Kind.ANSWERED, still_readable(actor, turn.built_on)
-    turn.save()
+    own_turns(actor).filter(id=turn.id).update(kind=turn.kind, built_on=turn.built_on)
     question, earlier = questions_of([turn]).get(turn.id, ""), list(questions_of(_before(actor, turn)).values())
     shown = by_serial(actor, turn.built_on, via="chat")
     if not shown:
@@ -192,6 +193,8 @@ def _in_project(actor: Actor) -> Actor:
 
 
 def _find(actor: Actor, turn_id: str) -> tuple[Actor, models.Turn]:
-    turns = own_turns(actor).select_for_update(of=["self"]).select_related("context")
-    turn = found(turns.filter(id=require_id(turn_id, "turn")).first(), "turn")
+    wanted = require_id(turn_id, "turn")
+    # No row lock yet: an erasure locks places and memories first, and turns last.
+    take_turns("turn", f"{actor.user_id}:{wanted}")
+    turn = found(own_turns(actor).filter(id=wanted).first(), "turn")
     return in_thread(actor, find_context(actor, str(turn.context_id)).place), turn

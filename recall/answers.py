@@ -33,7 +33,10 @@ def find_grounds(actor: Actor, question: str, earlier: Sequence[str] = (), told:
     subject = subject_of(question, earlier)
     confidence, hits, memories = _search(actor, f"{question} {subject}".strip())
     if subject:
-        hits = _for_follow_up(hits, memories, own_terms(question), told)
+        terms = own_terms(question)
+        to_the_point = [hit for hit in hits if _held(memories[hit.serial], terms)]
+        confidence = "weak" if terms and not to_the_point else confidence
+        hits = to_the_point or _not_yet_told(hits, memories, told)
     if not hits:
         return Grounds("none", [], [])
     near = [hit for hit in hits[:MOST_EXCERPTS] if hit.score >= NEAR_BEST * hits[0].score]
@@ -56,12 +59,10 @@ def _search(actor: Actor, query: str) -> tuple[Confidence, list[Hit], dict[int, 
     return confidence, hits, memories
 
 
-def _for_follow_up(
-    hits: Sequence[Hit], memories: dict[int, Memory], terms: set[str], told: Collection[int]
-) -> list[Hit]:
-    """The subject's words find the last answer again. What is new in the question decides."""
-    to_the_point = [hit for hit in hits if _held(memories[hit.serial], terms)]
-    return to_the_point or [hit for hit in hits if hit.serial not in told] or list(hits)
+def _not_yet_told(hits: Sequence[Hit], memories: dict[int, Memory], told: Collection[int]) -> list[Hit]:
+    """The subject's words also find the last answer, and the very line that they were taken from."""
+    kept = [hit for hit in hits if memories[hit.serial].tier != Tier.WORKING]
+    return [hit for hit in kept if hit.serial not in told] or kept
 
 
 def _held(memory: Memory, terms: set[str]) -> int:

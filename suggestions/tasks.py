@@ -1,5 +1,4 @@
 from datetime import timedelta
-from functools import partial
 
 from celery import shared_task
 from django.conf import settings
@@ -10,13 +9,11 @@ from accounts.actor import Actor
 from accounts.models import User
 from accounts.tenancy import tenant
 from accounts.users import organization_ids
-from memories.language_model.consulting import consulting_task, try_in_background
+from memories.language_model.consulting import consulting_task
 from memories.models import Context, Memory, Source, Tier
 from suggestions import conflicts, consolidation
 from suggestions.filing import nominate
 from suggestions.models import Item, Progress, Recap
-
-SECONDS_BEFORE_JUDGING_AGAIN = 20
 
 
 @shared_task
@@ -32,7 +29,7 @@ def sweep_contexts() -> None:
             due = set(waiting.values_list("context", flat=True).distinct())
             due |= set(Context.objects.filter(closed_at__isnull=False, wrapped_up=False).values_list("id", flat=True))
         for context_id in due:
-            go_through_context.apply([organization_id, str(context_id)])  # Logs a failure and goes on.
+            go_through_context.apply((organization_id, str(context_id)))  # Logs a failure and goes on.
 
 
 @shared_task
@@ -59,13 +56,9 @@ def _go_through(owner: Actor, context: Context, closing: bool) -> None:
 
 
 @shared_task
+@consulting_task
 def judge_pair(organization_id: int, older: int, newer: int, group: str) -> None:
     """Ask the language model about two notes that may conflict. If this is lost, they stand as they do without one."""
-    if not try_in_background(partial(_judge_pair, organization_id, older, newer, group)):
-        judge_pair.apply_async((organization_id, older, newer, group), countdown=SECONDS_BEFORE_JUDGING_AGAIN)
-
-
-def _judge_pair(organization_id: int, older: int, newer: int, group: str) -> None:
     with tenant(organization_id):
         if owner := User.objects.filter(id__in=Memory.objects.filter(serial=newer).values("owner")).first():
             conflicts.judge_unsure(Actor.of(owner), older, newer, group)

@@ -2,7 +2,7 @@
 
 import json
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -101,16 +101,20 @@ def sentence(data, quote, text):
     return {"number": number, "quote": quote, "text": text}
 
 
+@contextmanager
+def serving():
+    with Model() as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.closing.set()
+        server.shutdown()
+
+
 @pytest.fixture
 def model(settings, monkeypatch):
-    server = Model()
-    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-    settings.ENGRAM_LANGUAGE_MODEL, settings.ENGRAM_LANGUAGE_MODEL_URL = NAME, server.url
-    settings.ENGRAM_LANGUAGE_MODEL_API_KEY = "the-key"
-    monkeypatch.setattr(asking, "FIRST_PAUSE", 0.001)
-    breaker.recovered()
-    yield server
-    server.closing.set()
-    server.shutdown()
-    server.server_close()
+    with serving() as server:
+        settings.ENGRAM_LANGUAGE_MODEL, settings.ENGRAM_LANGUAGE_MODEL_URL = NAME, server.url
+        settings.ENGRAM_LANGUAGE_MODEL_API_KEY = "the-key"
+        monkeypatch.setattr(asking, "FIRST_PAUSE", 0.001)
+        yield server
     breaker.recovered()

@@ -6,6 +6,8 @@ from memories.language.statements import LONGEST_STATEMENT
 from memories.language_model.asking import Finding, Inquiry
 from memories.language_model.grounding import is_borne_out
 
+MOST_SENTENCES = 6
+
 _INSTRUCTIONS = (
     "Answer the question from the numbered memories, briefly. Give one finding for each sentence of your answer: the"
     " number of the one memory that it rests on, a quote from that memory, and the sentence. Where memories disagree,"
@@ -32,4 +34,4 @@ def answering(question: str, earlier: Sequence[str], memories: Sequence[dict[str
 
     listed = [{"number": number, **memory} for number, memory in enumerate(memories, start=1)]
     data = {"memories": listed, "earlier_questions": list(earlier), "question": question}
-    return Inquiry("answer", _INSTRUCTIONS, data, Sentence, holds)
+    return Inquiry("answer", _INSTRUCTIONS, data, Sentence, holds, MOST_SENTENCES)

@@ -6,11 +6,12 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Generic, TypeVar
 
 import orjson
 from django.conf import settings
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field, create_model
 from pydantic_core import from_json
 
 from memories.language_model.breaker import breaker
@@ -35,8 +36,10 @@ class Finding(BaseModel):
 Found = TypeVar("Found", bound=Finding)
 
 
-class Findings(Finding, Generic[Found]):
-    findings: list[Found]
+@cache
+def _schema(finding: type[Finding], most: int) -> type[BaseModel]:
+    listed = list[finding]  # type: ignore[valid-type]
+    return create_model("Findings", __base__=Finding, findings=(listed, Field(max_length=most)))
 
 
 @dataclass(frozen=True)
@@ -47,10 +50,12 @@ class Inquiry(Generic[Found]):
     finding: type[Found]
     # Whether the data bears a finding out. One that it does not is dropped.
     holds: Callable[[Found], bool]
+    # With no limit on their number, a small model repeats its findings until it runs out of tokens.
+    most: int
 
     @property
     def prompt(self) -> Prompt:
-        schema = Findings[self.finding]  # type: ignore[name-defined]
+        schema = _schema(self.finding, self.most)
         instructions = self.instructions + _GROUND_RULES + orjson.dumps(schema.model_json_schema()).decode()
         return Prompt(self.purpose, instructions, orjson.dumps(self.data).decode(), schema)
 

@@ -17,7 +17,7 @@ class Breaker:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._calls = 0
-        self.recovered()
+        self._rest = self._resting_until = 0.0
 
     def admits(self) -> bool:
         # After an outage, one caller finds out whether it is over.

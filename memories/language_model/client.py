@@ -90,16 +90,21 @@ def talk(payer: Payer | None, prompt: Prompt, deadline: float) -> Generator[str,
 
 
 def _chunks(prompt: Prompt, deadline: float) -> Iterator[_Chunk]:
+    has_begun = False
     # Lines, because the client's own stream would skip keep-alive comments for ever, past any deadline.
     for line in _lines(prompt, min(settings.ENGRAM_LANGUAGE_MODEL_SILENCE_SECONDS, deadline - time.monotonic())):
         if time.monotonic() > deadline:
-            raise Unreachable("it did not finish in time")
+            # A model that is slow over one long text may still serve the next caller.
+            raise Refused("it did not finish in time", is_outage=not has_begun)
         field, _, event = line.partition(":")
         if field == "data" and event.strip() != "[DONE]":
+            has_begun = True
             try:
                 yield _Chunk.model_validate_json(event)
             except ValidationError:
-                raise Malformed("it sent something other than a chat completion") from None
+                raise Unreachable("it sent something other than a chat completion") from None
+    if not has_begun:
+        raise Unreachable("it sent no stream of a chat completion")
 
 
 def _lines(prompt: Prompt, timeout: float) -> Iterator[str]:

@@ -7,6 +7,7 @@ become unreadable is never used.
 
 import threading
 import time
+from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
@@ -14,6 +15,7 @@ from dataclasses import dataclass, field
 from functools import partial, wraps
 from typing import Any, ParamSpec, TypeVar
 
+from celery import current_app
 from django.conf import settings
 from django.db import connection
 
@@ -45,6 +47,8 @@ class _Postponed(Exception):
 _current: ContextVar[_Consultation | None] = ContextVar("consultation", default=None)
 # A worker has few threads, and its other tasks must not wait for the model.
 _one_task_at_a_time = threading.Lock()
+# The tasks that wait for it, each once. If the process ends first, the sweeps find their rows.
+_waiting: OrderedDict[tuple[str, tuple[Any, ...], tuple[Any, ...]], None] = OrderedDict()
 
 
 def consult(payer: Payer, inquiries: Sequence[Inquiry[Found]]) -> list[list[Found] | None]:
@@ -71,21 +75,25 @@ def consulting(work: Callable[Arguments, Result]) -> Callable[Arguments, Result]
 
 
 def consulting_task(task: Callable[Arguments, None]) -> Callable[Arguments, None]:
-    """The same for a task whose work is a row. While another has the model, it leaves that row for the sweep."""
+    """The same for a task. While another has the model, it frees its thread and is sent again in its turn."""
 
     @wraps(task)
     def run(*args: Arguments.args, **options: Arguments.kwargs) -> None:
-        try_in_background(partial(task, *args, **options))
+        try:
+            _run(partial(task, *args, **options), settings.ENGRAM_LANGUAGE_MODEL_TASK_SECONDS, _one_task_at_a_time)
+        except _Postponed:
+            _waiting.setdefault((f"{task.__module__}.{task.__name__}", args, tuple(options.items())))
+        finally:
+            _resume_one()
 
     return run
 
 
-def try_in_background(work: Callable[[], None]) -> bool:
-    """False if the work needs the model and another task has it. Then nothing was done."""
-    with suppress(_Postponed):
-        _run(work, settings.ENGRAM_LANGUAGE_MODEL_TASK_SECONDS, _one_task_at_a_time)
-        return True
-    return False
+def _resume_one() -> None:
+    if _waiting and not _one_task_at_a_time.locked():
+        with suppress(KeyError):  # Another thread took the last.
+            (name, args, options), _ = _waiting.popitem(last=False)
+            current_app.send_task(name, args, dict(options), retry=False)
 
 
 def hand_back_connection() -> None:
@@ -113,7 +121,7 @@ def _answer(asked: _Interruption, consultation: _Consultation, deadline: float, 
         hand_back_connection()
         started, longest = time.monotonic(), 0.0
         for inquiry in asked.inquiries:
-            # A call that the deadline cuts short is wasted, and looks like an outage.
+            # A call that the deadline cuts short is paid for and wasted.
             if started + 1.5 * longest < deadline:
                 consultation.answers[asked.payer, inquiry.prompt] = ask(asked.payer, inquiry, deadline)
             started, longest = time.monotonic(), max(longest, time.monotonic() - started)

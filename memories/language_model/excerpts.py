@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-# With instructions and reply, a window fits a context of 4,096 tokens.
+# With instructions and reply, a window fits a context of 8,192 tokens in any script.
 CHARACTERS_PER_WINDOW = 2400
 EXCERPTS_PER_WINDOW = 12
 

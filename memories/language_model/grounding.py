@@ -13,6 +13,7 @@ SHARED_TERMS = 0.7
 SHORTEST_QUOTE = 8
 
 _DIGITS = re.compile(r"\d+(?:[.,:]\d+)*")
+_ADDRESS = re.compile(r"\b\w+(?:[./@:]+\w+)+")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 _PLAIN_QUOTES = str.maketrans("’‘“”", "''\"\"")
 
@@ -42,6 +43,7 @@ def _is_within(text: str, source: str, wording: str = "") -> bool:
     terms, known = set(find_terms(text)), set(find_terms(source))
     return (
         _numbers(text) <= _numbers(source)
+        and all(address in source.casefold() for address in _ADDRESS.findall(text.casefold()))
         and all(known.issuperset(find_terms(name)) for name in find_entities(text))
         and len(terms & known.union(find_terms(wording))) >= SHARED_TERMS * len(terms)
     )

@@ -21,11 +21,11 @@ class Judgement(Finding):
 def in_conflict(payer: Payer, older: str, newer: str) -> bool:
     """If the model cannot say, they are not."""
     [judgements] = consult(payer, [_inquiry(older, newer)])
-    return {judgement.conflict for judgement in judgements or ()} == {True}
+    return any(judgement.conflict for judgement in judgements or ())
 
 
 def _inquiry(older: str, newer: str) -> Inquiry[Judgement]:
     def holds(judgement: Judgement) -> bool:
         return is_quoted(judgement.older_quote, older) and is_quoted(judgement.newer_quote, newer)
 
-    return Inquiry("conflict", _INSTRUCTIONS, {"older": older, "newer": newer}, Judgement, holds)
+    return Inquiry("conflict", _INSTRUCTIONS, {"older": older, "newer": newer}, Judgement, holds, most=1)

@@ -44,6 +44,6 @@ def _inquiry(messages: Sequence[Excerpt]) -> Inquiry[Point]:
         if not 1 <= point.number <= len(messages) or len(point.text) > LONGEST_STATEMENT:
             return False
         said = messages[point.number - 1]
-        return is_borne_out(point.text, point.quote, said.text, said.speaker)
+        return not point.quote.endswith("?") and is_borne_out(point.text, point.quote, said.text, said.speaker)
 
-    return Inquiry("recap", _INSTRUCTIONS, {"messages": numbered(messages)}, Point, holds)
+    return Inquiry("recap", _INSTRUCTIONS, {"messages": numbered(messages)}, Point, holds, most=2 * len(messages))

@@ -64,4 +64,4 @@ def _inquiry(whole: Sequence[Excerpt], window: range) -> Inquiry[Rephrased]:
         )
 
     data = {"earlier": [said.text for said in earlier], "statements": numbered(statements)}
-    return Inquiry("derivation", _INSTRUCTIONS, data, Rephrased, holds)
+    return Inquiry("derivation", _INSTRUCTIONS, data, Rephrased, holds, most=len(statements))

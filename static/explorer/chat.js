@@ -4,7 +4,7 @@ const composer = document.querySelector(".composer");
 const talk = document.querySelector(".talk");
 
 function showLatest() {
-  talk.scrollIntoView({ block: "end" });
+  talk.scrollIntoView({ block: "end", behavior: "instant" });
 }
 
 async function* lines(response) {

@@ -27,8 +27,9 @@ def written(scene):
 
 def unsure_pair(scene):
     scene.monkeypatch.setattr("suggestions.conflicts.in_conflict", lambda *arguments: True)
+    other = scene.owner.remember(f"Lunch comes from {scene.text()}.")["id"]
     with scene.owner.tenant():
-        older, newer = (Memory.objects.get(id=id).serial for id in (scene.memory, scene.private))
+        older, newer = (Memory.objects.get(id=id).serial for id in (scene.private, other))
     return {"organization_id": organization_of(scene.owner.token), "older": older, "newer": newer, "group": ""}
 
 
@@ -38,7 +39,7 @@ CASES = [
     Case("GET /chat", open_to=PEOPLE),
     Case("POST /chat/new", lambda s: {"message": QUESTION}, open_to=PEOPLE),
     Case("GET /chat/{id}", written),
-    Case("POST /chat/{id}/say", lambda s: {"id": s.thread, "message": QUESTION}, headers={"HX-Request": "true"}),
+    Case("POST /chat/{id}/say", lambda s: {"id": s.thread, "message": QUESTION}),
     Case("POST /chat/{id}/say", lambda s: {"id": s.thread, "message": f"Remember this: {s.note()}"}),
     Case("POST /chat/{id}/delete", lambda s: {"id": s.thread}),
     Case("POST /chat/turns/{id}/write", turn),

@@ -78,6 +78,7 @@ def test_follow_ups_keep_to_the_subject(ana):
     assert "8080" in first_cited("Which port does the checkout service use in staging?")
     assert first_cited("And in production?") == production
     assert first_cited("Who owns it?") == owner
+    assert "No memory clearly answers" in chat.say("Who audited it?")
     assert first_cited("When is lunch?") == "Lunch is at noon."
 
 
@@ -85,6 +86,7 @@ def test_what_was_said_in_a_thread_answers_there_and_nowhere_else(ana):
     chat = Chat(ana)
     chat.say(PORT)
 
+    assert "Nothing is known" in chat.say("And in production?")
     assert "5433" in chat.say(QUESTION)
     assert "Nothing is known" in Chat(ana).say(QUESTION)
 

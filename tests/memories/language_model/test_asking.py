@@ -59,6 +59,7 @@ def test_a_request_holds_users_words_as_data_and_nothing_about_this_machine(mode
         "word " * 10_000,
         Raw(b"<html>A proxy's page</html>"),
         Raw(b'data: {"error": {"message": "overloaded"}}\n\n'),
+        GOOD * 7,
         [{**GOOD[0], "extra": True}],
         [{**GOOD[0], "number": 2}],
         [{**GOOD[0], "number": 0}],
@@ -94,8 +95,9 @@ def test_a_wait_past_the_deadline_is_not_sat_out_but_is_honoured(model, pauses, 
     assert not asking.is_available()
 
 
-def test_a_dead_endpoint_is_left_alone_and_then_tried_again(model, monkeypatch):
-    model.says(Status(500), Status(500), Status(500), GOOD)
+@pytest.mark.parametrize("death", [Status(500), Raw(b"<html>For sale</html>")], ids=["error", "another site"])
+def test_a_dead_endpoint_is_left_alone_and_then_tried_again(model, monkeypatch, death):
+    model.says(death, death, death, GOOD)
 
     assert [ask(), ask(), ask()] == [None] * 3
     assert len(model.requests) == 3
@@ -103,6 +105,14 @@ def test_a_dead_endpoint_is_left_alone_and_then_tried_again(model, monkeypatch):
     later = time.monotonic() + breaker.FIRST_REST
     monkeypatch.setattr(time, "monotonic", lambda: later)
     assert ask() == GOOD
+
+
+def test_a_refused_connection_is_an_outage(model):
+    model.shutdown()
+    model.server_close()
+
+    assert ask() is None
+    assert not asking.is_available()
 
 
 def test_a_wrong_key_is_not_retried_and_one_bad_request_stops_no_other(model):
@@ -157,6 +167,7 @@ SOURCE = "Dana moved the billing service to Frankfurt and it runs three workers 
         ("Dana moved billing to Frankfurt.", True),
         ("The billing service runs on port 8081.", False),
         ("The billing service runs on port 80.", False),
+        ("The billing service runs three workers on port 8080.com.", False),
         ("The billing service runs four workers.", False),
         ("Dana moved the billing service to Dublin.", False),
         ("Marek moved the billing service to Frankfurt.", False),

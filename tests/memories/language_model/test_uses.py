@@ -8,8 +8,10 @@ import psycopg
 import pytest
 from django.db import connection
 
+from accounts.secrets import organization_of
 from memories.language.contradiction import compare
 from memories.language_model import consulting
+from memories.tasks import derive_source
 from suggestions import conflicts
 from suggestions.tasks import judge_pair
 from tests.cast import person, run_worker
@@ -94,15 +96,19 @@ def test_every_message_of_a_transcript_stays_recallable(ana, model):
     }
 
 
-def test_a_second_task_leaves_its_source_pending_instead_of_waiting_for_the_model(ana, model):
-    source = ana.post("conversations", context="talk", messages=MESSAGES)
+def test_a_task_frees_its_thread_while_another_has_the_model_and_is_sent_again_after(ana, model, monkeypatch):
+    sent = []
+    monkeypatch.setattr(consulting.current_app, "send_task", lambda name, args, *rest, **how: sent.append((name, args)))
+    first, second = (ana.post("conversations", context=name, messages=MESSAGES)["id"] for name in ("one", "two"))
+    organization = organization_of(ana.token)
 
     with consulting._one_task_at_a_time:
-        run_worker()
-    assert ana.get(f"sources/{source['id']}")["status"] == "pending" and not model.requests
+        derive_source(organization, second)
+        derive_source(organization, second)
+    assert ana.get(f"sources/{second}")["status"] == "pending" and not model.requests and not sent
 
-    run_worker()
-    assert ana.get(f"sources/{source['id']}")["status"] == "ready"
+    derive_source(organization, first)
+    assert sent == [(derive_source.name, (organization, second))] and not consulting._waiting
 
 
 DECIDED = "After a long argument we decided to use Postgres for the ledger."
