@@ -76,6 +76,7 @@ def say(lines: Iterable[str] | str) -> None:
 
 def placed(engram: Engram, project: str | None, context: str | None = None, *, writing: bool = False) -> Engram:
     """A client that works where the options say, else in the current folder's project."""
+    project, context = (project or "").strip(), (context or "").strip()
     if project:
         return engram.using(project=named_project(engram, project), context=context or None)
     here = working_project(engram, current_folder(), context, writing=writing)

@@ -10,7 +10,7 @@ from engram_site.cli.display import Json
 from engram_site.cli.inputs import ABILITIES, Moment, listed
 from engram_site.connect.places import named_project
 
-_COLUMNS = ("id", "user", "label", "abilities", "project", "context", "expires_at", "last_used_at")
+_COLUMNS = ("id", "user", "label", "abilities", "service", "project", "context", "expires_at", "last_used_at")
 
 
 @click.group(cls=ListsByDefault)

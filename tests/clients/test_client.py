@@ -130,9 +130,9 @@ def test_a_name_cannot_lead_to_another_route(name):
         Engram("http://127.0.0.1:1", "t", retries=0).remove_agent(name)
 
 
-def test_an_empty_subject_or_token_does_not_fall_back_on_a_wider_one(monkeypatch):
+def test_an_empty_token_or_a_padded_subject_never_stands_for_another(monkeypatch):
     monkeypatch.setenv("ENGRAM_TOKEN", "the owner's")
-    for make in (lambda: Engram(token=""), lambda: Engram().using(token=""), lambda: Engram().using(subject=" ")):
+    for make in (lambda: Engram(token=""), lambda: Engram().using(token=""), lambda: Engram().using(subject="ana ")):
         with pytest.raises(Invalid):
             make()
 

@@ -88,3 +88,11 @@ def test_stores_in_two_places_are_apart(store, ana):
         each.put(("a",), "1", {"text": text})
     for each, text in ((store, "The kiln is at the shop."), (at_home, "The kiln is at home.")):
         assert [item.value["text"] for item in each.search(("a",), query="Where is the kiln at?")] == [text]
+
+
+def test_each_subject_has_a_store_of_its_own(ana):
+    service = ana.api.using(token=ana.api.create_token("app", service=True)["token"])
+    first, second = (EngramStore(service.using(subject=name)) for name in ("Zoë", "zoë"))
+    for text in ("Old.", "New."):
+        first.put(("a",), "1", {"text": text})
+    assert ([item.value for item in first.search(())], second.search(())) == ([{"text": "New."}], [])

@@ -42,9 +42,10 @@ def segment(reference: object) -> str:
 def header_value(name: str, value: str) -> bytes:
     if _CONTROL.search(value):
         raise Invalid(f"The {name} header cannot hold a control character.")
-    if not value.strip():
-        raise Invalid(f"The {name} header cannot be empty.")
-    return value.strip().encode(errors="surrogatepass")
+    # HTTP drops outer spaces, which would make "ana " and "ana" one subject.
+    if not value or value != value.strip():
+        raise Invalid(f"The {name} header cannot be empty, nor start or end with a space.")
+    return value.encode(errors="surrogatepass")
 
 
 def given(fields: Mapping[str, Any]) -> dict[str, Any]:

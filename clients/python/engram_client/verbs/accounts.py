@@ -56,6 +56,11 @@ class AccountVerbs(Session):
     def revoke_token(self, id: str) -> Steps[None]:
         return self._call("DELETE", f"tokens/{segment(id)}")
 
+    @verb
+    def erase_subject(self) -> Steps[replies.Erased]:
+        """With a service token: erase this client's subject, and all that it kept."""
+        return self._call("DELETE", "subject")
+
     @listing
     def users(
         self, *, name: str | None = None, kind: str | None = None, limit: int | None = None
