@@ -72,5 +72,6 @@ def _matches_beside_codes(match: Match) -> bool:
 
 
 def _foreign_share(text: str) -> float:
-    letters = [letter for letter in text if letter.isalpha()]
-    return sum(letter > "\u024f" for letter in letters) / max(len(letters), 1)
+    """Of its letters, those beyond the Latin script. Bare symbols are as foreign to a model."""
+    letters = [letter for letter in text if letter.isalnum()]
+    return sum(letter > "\u024f" for letter in letters) / len(letters) if letters else 1

@@ -156,3 +156,8 @@ def test_nothing_unreadable_moves_a_borrowers_scores(ana, bo):
     question = next(memory for memory in ana.get("memories", limit=200)["results"] if "resizes" in memory["text"])
     ana.delete(f"memories/{question['id']}")
     assert asked() == before and before[1]
+
+
+def test_a_symbol_that_the_model_cannot_read_does_not_match_every_other(ana):
+    ana.remember("🚀")
+    assert ana.recall("🎉") == []
