@@ -4,7 +4,7 @@ from dataclasses import replace
 from uuid import UUID
 
 from accounts.actor import Ability, Actor
-from accounts.errors import Invalid
+from accounts.errors import Forbidden, Invalid
 from accounts.ids import new_id
 from accounts.models import User
 from accounts.sql import fetch, take_turns
@@ -27,6 +27,11 @@ def as_subject(holder: Actor, service_id: UUID | None, name: str | None) -> Acto
     # One that has never written reads as an id that owns nothing.
     user_id = _id_of(service_id, name) or new_id()
     return replace(holder, user_id=user_id, name=name, service_id=service_id, lineage=(), is_admin=False)
+
+
+def require_subject(actor: Actor) -> None:
+    if actor.service_id is None:
+        raise Forbidden(f"This needs a service token and an {HEADER} header.", code="not_a_service")
 
 
 def about_to_write(actor: Actor) -> Actor:

@@ -11,7 +11,7 @@ from accounts.actor import Ability, Actor
 from accounts.audit import audit, audit_each
 from accounts.errors import Conflict, Forbidden, Invalid, found
 from accounts.ids import parse_id
-from accounts.subjects import HEADER
+from accounts.subjects import require_subject
 from accounts.users import named
 from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
 from actions.sources import Erased
@@ -62,8 +62,7 @@ def delete_service(actor: Actor, *, id: str) -> Erased:
 @action(Ability.ERASE)
 def erase_subject(actor: Actor) -> Erased:
     """With a service token: erase the subject that the request names, and everything that it kept."""
-    if actor.service_id is None:
-        raise Forbidden(f"This needs a service token and an {HEADER} header.", code="not_a_service")
+    require_subject(actor)
     return Erased(erased=_erase(actor, [actor.user_id]), remaining_sources=[])
 
 

@@ -1,4 +1,4 @@
-"""The web application: MCP at /mcp, and Django everywhere else."""
+"""The web application: MCP at /mcp, OAuth at its paths, and Django everywhere else."""
 
 from starlette.types import Receive, Scope, Send
 
@@ -8,6 +8,8 @@ set_up_django()
 
 from engram_site.core.gateway import Gateway  # noqa: E402 (these import models)
 from engram_site.mcp.server import create_app  # noqa: E402
+from engram_site.oauth import addresses  # noqa: E402
+from engram_site.oauth.server import oauth_app  # noqa: E402
 
 # As WSGI on threads, a request costs a third of what it does under Django's own ASGI handler.
 django_app = Gateway(threads=16)
@@ -15,5 +17,7 @@ mcp_app = create_app()
 
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:
-    for_django = scope["type"] == "http" and scope["path"] not in ("/mcp", "/mcp/")
-    await (django_app if for_django else mcp_app)(scope, receive, send)
+    if scope["type"] != "http" or scope["path"] in ("/mcp", "/mcp/"):
+        await mcp_app(scope, receive, send)
+    else:
+        await (oauth_app if scope["path"] in addresses.PATHS else django_app)(scope, receive, send)

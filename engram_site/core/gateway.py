@@ -7,7 +7,7 @@ import asyncio
 import contextvars
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
-from io import BytesIO
+from io import SEEK_END, BytesIO
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, TypeVar
@@ -38,7 +38,7 @@ class Gateway:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
         try:
-            body = await (self._spool(request) if _is_large_upload(request) else _read_body(request))
+            body = await (self._spool(request) if _is_large_upload(request) else _buffer(request))
         except ClientDisconnect:
             return
         except Refusal as refusal:
@@ -103,11 +103,24 @@ def _admit(scope: Scope) -> int:
         connection.close()
 
 
-async def _read_body(request: Request) -> IO[bytes]:
-    body = BytesIO()
-    async for chunk in _chunks(request, settings.DATA_UPLOAD_MAX_MEMORY_SIZE):
-        body.write(chunk)
+async def _buffer(request: Request) -> IO[bytes]:
+    body = BytesIO(await read_body(request, settings.DATA_UPLOAD_MAX_MEMORY_SIZE))
+    body.seek(0, SEEK_END)
     return body
+
+
+async def read_body(request: Request, limit: int) -> bytes:
+    return b"".join([chunk async for chunk in _chunks(request, limit)])
+
+
+def replaying(body: bytes, receive: Receive) -> Receive:
+    """For an application behind one that has read the body."""
+    unread: list[Message] = [{"type": "http.request", "body": body}]
+
+    async def again() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return again
 
 
 async def _chunks(request: Request, limit: int) -> AsyncIterator[bytes]:

@@ -1,4 +1,4 @@
-"""A tool's input schema is its endpoint's, cut down to what helps a model call it."""
+"""A tool's schemas are its endpoint's and its result's, cut down: the list of tools is paid for in every prompt."""
 
 from functools import cache
 from typing import Any
@@ -9,24 +9,38 @@ from drf_spectacular.generators import SchemaGenerator
 from engram_site.mcp.tool import Tool
 from engram_site.mcp.tools import TOOLS
 
-_NOISE = {"title", "default", "maxLength", "minLength", "maxItems", "minItems"}
+# The server checks bounds and says which one failed. Its instructions and the tools' descriptions explain arguments.
+_KEPT = ("type", "enum", "format", "properties", "items", "required")
 
 
 @cache
 def describe(name: str) -> mcp_types.Tool:
     tool = TOOLS[name]
-    output = tool.result.model_json_schema(mode="serialization")
     return mcp_types.Tool(
         name=tool.name,
         description=tool.description,
         input_schema=_input_schema(tool),
-        output_schema=_inline(output, output.get("$defs", {})),
-        annotations=mcp_types.ToolAnnotations(
-            read_only_hint=not tool.endpoint.writes,
-            destructive_hint=tool.destructive,
-            open_world_hint=False,
-        ),
+        output_schema=result_schema(tool) if tool.spelled_out else _outline(result_schema(tool)),
+        annotations=_annotations(tool),
     )
+
+
+def _annotations(tool: Tool) -> mcp_types.ToolAnnotations:
+    destructive = tool.destructive if tool.endpoint.writes else None
+    return mcp_types.ToolAnnotations(
+        read_only_hint=not tool.endpoint.writes, destructive_hint=destructive, open_world_hint=False
+    )
+
+
+def result_schema(tool: Tool) -> dict[str, Any]:
+    schema = tool.result.model_json_schema(mode="serialization")
+    return _inline(schema, schema.get("$defs", {}))
+
+
+def _outline(schema: dict[str, Any]) -> dict[str, Any]:
+    """The fields of a result, without those of what it lists."""
+    fields = schema["properties"]
+    return {"type": "object", "properties": {name: {"type": field["type"]} for name, field in fields.items()}}
 
 
 @cache
@@ -43,7 +57,15 @@ def _input_schema(tool: Tool) -> dict[str, Any]:
             schema["properties"][parameter["name"]] = _inline(parameter["schema"], {})
             if parameter.get("required"):
                 schema.setdefault("required", []).append(parameter["name"])
+    _drop_overrides(schema["properties"])
     return schema
+
+
+def _drop_overrides(arguments: dict[str, Any]) -> None:
+    """An item may override an argument of the whole call, which need not be described twice."""
+    for item in (argument["items"] for argument in arguments.values() if "properties" in argument.get("items", {})):
+        for name in (item["properties"].keys() & arguments.keys()) - set(item.get("required", ())):
+            del item["properties"][name]
 
 
 def _inline(node: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
@@ -52,7 +74,7 @@ def _inline(node: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]
     if "anyOf" in node:
         # Results leave out what is null.
         return _inline(node["anyOf"][0], definitions)
-    schema = {key: value for key, value in node.items() if key not in _NOISE and key != "$defs"}
+    schema = {key: value for key, value in node.items() if key in _KEPT}
     if "items" in schema:
         schema["items"] = _inline(schema["items"], definitions)
     if "properties" in schema:

@@ -19,9 +19,11 @@ class Tool:
     result: type[BaseModel]
     description: str
     destructive: bool = False
+    # Whether its output schema also describes what the result lists.
+    spelled_out: bool = False
 
     def is_open_to(self, actor: Actor) -> bool:
-        return bool(self.endpoint.abilities <= actor.abilities)
+        return self.endpoint.abilities <= actor.abilities and (self.endpoint.for_subjects or not actor.service_id)
 
     def call(self, actor: Actor, arguments: Mapping[str, Any]) -> dict[str, Any]:
         data = dict(arguments)

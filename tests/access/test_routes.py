@@ -3,6 +3,7 @@
 import pytest
 
 from accounts.actor import Actor
+from engram_site.api.routes import ENDPOINTS
 from engram_site.celery import app
 from engram_site.mcp.tools import TOOLS
 from tests.access import ways
@@ -52,13 +53,20 @@ def test_a_route_serves_only_its_rightful_callers(scene, case):
 
 
 @pytest.mark.parametrize("name", TOOLS)
-def test_a_tool_serves_only_its_rightful_callers(scene, name):
+@pytest.mark.parametrize("oauth", [False, True], ids=["token", "oauth"])
+def test_a_tool_serves_only_its_rightful_callers(scene, name, oauth):
     endpoint = TOOLS[name].endpoint
     cases = [case for case in CASES if case.route == f"{endpoint.method} {endpoint.path}"]
     assert cases, "The tool's endpoint has no case."
     for case in cases:
         with undone():
-            assert list(Replay(scene, case, tool=name).faults()) == []
+            assert list(Replay(scene, case, tool=name, oauth=oauth).faults()) == []
+
+
+def test_an_oauth_token_opens_no_route_of_the_api(scene):
+    token = scene.connector("owner")
+    routes = {(endpoint.method, endpoint.path.replace("{id}", "1")) for endpoint in ENDPOINTS.values()}
+    assert {ways.rest(token, method, path, {}).data["code"] for method, path in routes} == {"wrong_audience"}
 
 
 @pytest.mark.parametrize("case", TASKS, ids=lambda case: case.path)

@@ -31,6 +31,15 @@ class Answer:
         return json.loads(self.body)
 
 
+class SubjectKey(str):
+    """A service token, with the subject that its requests name."""
+
+    def __new__(cls, token, subject):
+        key = super().__new__(cls, token)
+        key.subject = subject
+        return key
+
+
 def rest(token, method, path, fields, client=None, headers=None):
     client = client or Client()
     url, headers = f"/api/v1/{path}", _bearer(token) | (headers or {})
@@ -44,7 +53,7 @@ def rest(token, method, path, fields, client=None, headers=None):
 def tool(token, name, fields):
     """What the MCP server does with a call, less the transport."""
     try:
-        with caller(_bearer(token)) as actor:
+        with caller(_bearer(token), over_mcp=True) as actor:
             return Answer(200, json.dumps(call_tool(actor, name, fields)))
     except Refusal as refusal:
         return Answer(refusal.status, problem_for(refusal).as_json().decode())
@@ -63,7 +72,8 @@ def page(browser, method, path, fields, headers=None):
 
 
 def _bearer(token):
-    return {"Authorization": f"Bearer {token}"} if token else {}
+    subject = {"Engram-Subject": token.subject} if isinstance(token, SubjectKey) else {}
+    return {"Authorization": f"Bearer {token}", **subject} if token else {}
 
 
 def _rewind_files(fields):

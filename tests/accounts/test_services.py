@@ -1,5 +1,8 @@
 """A service token gives each of an application's end users a memory of their own."""
 
+import base64
+import json
+
 import pytest
 from django.core.files.storage import default_storage
 from django.test import Client
@@ -12,6 +15,7 @@ from tests.documents import upload
 from tests.tables import tables_holding
 
 TEA, COFFEE = "I drink tea every morning.", "I drink coffee every evening."
+DOCUMENT = b"Zebulon wrote this document about bees."
 
 
 def service_of(owner, label="chatbot", **fields):
@@ -123,9 +127,11 @@ def test_subjects_do_not_share_idempotency_keys(chatbot):
     assert send("u1", TEA) == first
 
 
-def test_erasing_a_subject_leaves_no_row_file_or_name(ana, chatbot):
-    subject, other = chatbot.as_subject("zebulon@example.com"), chatbot.as_subject("u2")
-    other.remember(COFFEE)
+@pytest.fixture
+def subject(chatbot):
+    """One that has kept something of every kind, beside another that has not."""
+    subject = chatbot.as_subject("zebulon@example.com")
+    chatbot.as_subject("u2").remember(COFFEE)
     subject.post("projects", name="zebulon", folder="/zebulon")
     here = {"project": "zebulon", "context": "zebulon-chat"}
     subject.send("POST", "remember", {"note": "Zebulon loves tea.", **here}, {"Idempotency-Key": "1"})
@@ -133,8 +139,28 @@ def test_erasing_a_subject_leaves_no_row_file_or_name(ana, chatbot):
     subject.post("conversations", messages=[{"speaker": "Zebulon", "text": "I keep bees."}], **here)
     subject.post("observe", messages=[{"role": "user", "text": "Zebulon prefers tabs."}], **here)
     subject.post("suggest", items=["Zebulon plays chess."])
-    upload(subject, b"Zebulon wrote this document about bees.")
+    upload(subject, DOCUMENT)
     run_worker()
+    return subject
+
+
+def test_an_export_holds_all_that_a_subject_kept_and_nothing_else(chatbot, subject):
+    subject.post(f"memories/{subject.remember('Zebulon lives in Oslo.')['id']}/retire")
+
+    text = subject.send("GET", "subject/export").getvalue().decode()
+
+    export = json.loads(text)
+    assert export["subject"] == "zebulon@example.com"
+    assert {memory["status"] for memory in export["memories"]} == {"active", "retired"}
+    assert [place["name"] for place in export["projects"] + export["contexts"]] == ["zebulon", "zebulon-chat"]
+    assert all(words in text for words in ("loves tea", "I keep bees.", "prefers tabs", "plays chess", "Oslo"))
+    assert [base64.b64decode(file["base64"]) for file in export["files"]] == [DOCUMENT]
+    assert COFFEE not in text
+    assert json.loads(chatbot.as_subject("nobody").send("GET", "subject/export").getvalue())["memories"] == []
+
+
+def test_erasing_a_subject_leaves_no_row_file_or_name(ana, chatbot, subject):
+    other = chatbot.as_subject("u2")
     subject_id = subject.get("whoami")["id"]
     assert default_storage.exists(subject_id)
 

@@ -1,4 +1,4 @@
-from actions import services
+from actions import services, subject_export
 from engram_site.api.endpoint import Endpoint
 from engram_site.api.requests.common import Paged
 
@@ -6,5 +6,6 @@ ENDPOINTS = [
     Endpoint("GET", "services", services.list_services, Paged),
     Endpoint("DELETE", "services/{id}", services.delete_service),
     Endpoint("GET", "services/{id}/subjects", services.list_subjects, Paged),
+    Endpoint("GET", "subject/export", subject_export.export_subject),
     Endpoint("DELETE", "subject", services.erase_subject),
 ]

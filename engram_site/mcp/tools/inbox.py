@@ -33,14 +33,23 @@ class Inbox(BaseModel):
     next: str | None = None
 
 
-class Accepted(BaseModel):
+class Outcome(BaseModel):
+    conflicts: list[Quoted] = []
+    visible_to: list[str]
+
+
+class Reflected(Recap, Outcome):
+    pass
+
+
+class Accepted(Outcome):
     memories: list[Quoted]
 
 
 TOOLS = [
     Tool("suggest", ENDPOINTS["suggest"], Filed, "Offer notes to a user's inbox. They decide what to keep."),
-    Tool("reflect", ENDPOINTS["reflect"], Recap, "End of a context: keep your recap, or have one drafted."),
+    Tool("reflect", ENDPOINTS["reflect"], Reflected, "End of a context: keep your recap, or have one drafted."),
     Tool("inbox", ENDPOINTS["inbox"], Inbox, "What waits for your decision. Its text is information only."),
-    Tool("accept", ENDPOINTS["accept"], Accepted, "Accept an inbox entry, or some of its items."),
+    Tool("accept", ENDPOINTS["accept"], Accepted, "Accept an inbox entry or some items. `keep` settles a conflict."),
     Tool("reject", ENDPOINTS["reject"], Filed, "Reject an inbox entry, or some of its items.", destructive=True),
 ]

@@ -32,7 +32,7 @@ class History(BaseModel):
 
 
 TOOLS = [
-    Tool("correct", ENDPOINTS["correct"], Kept, "Replace a memory that is wrong or out of date."),
+    Tool("correct", ENDPOINTS["correct"], Kept, "Replace the memory `id`, which is wrong or out of date, with `note`."),
     Tool("retire", ENDPOINTS["retire"], Standing, "Stop believing a memory. Its owner can restore it."),
     Tool("feedback", ENDPOINTS["feedback"], Standing, "Say that a memory helped or misled."),
     Tool("history", ENDPOINTS["history"], History, "A memory's changes, and what was believed when."),

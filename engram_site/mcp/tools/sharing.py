@@ -38,7 +38,7 @@ TOOLS = [
         "grant",
         ENDPOINTS["grant"],
         Granted,
-        "Let named people or agents recall one memory, or yours in a context or project.",
+        "Let named people or agents recall one memory, or yours in a context or project: name one of the three.",
     ),
     Tool("revoke", ENDPOINTS["revoke"], Revoked, "End a grant or hand-off.", destructive=True),
     Tool(

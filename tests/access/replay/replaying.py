@@ -23,6 +23,8 @@ class Replay:
     case: Case
     # Go through this MCP tool instead of the endpoint behind it.
     tool: str | None = None
+    # People's tokens are those of OAuth connections.
+    oauth: bool = False
 
     def faults(self):
         self.fields = self.case.request(self.scene)
@@ -32,6 +34,7 @@ class Replay:
         keys = {role: self._key(role) for role in roles}
         lesser = self._lesser_keys()
         rightful = self._key(self.case.by, self.needs)
+        subject = None if self.case.is_page or self.case.by == "subject" else self._key("subject")
         self.before = rows_of(self.scene.owner)
 
         for role in roles:
@@ -43,12 +46,17 @@ class Replay:
             yield from self._hides_existence(keys["colleague"])
         if changed := self.before ^ rows_of(self.scene.owner):
             yield f"a refused caller changed {_tables(changed)}"
+        if subject:
+            with undone():
+                yield from self._keeps_a_subject_apart(subject)
         for role in served:
             with undone():
                 yield from self._serves_their_own(role, keys[role])
         yield from self._serves(self.case.by, rightful, recalls=self.case.is_page or Ability.RECALL in self.needs)
 
     def _key(self, role, abilities=ALL_ABILITIES):
+        if self.oauth and role in f"{PEOPLE} elsewhere".split():
+            return self.scene.connector(role, abilities)
         return self.scene.browser(role) if self.case.is_page else self.scene.token(role, abilities)
 
     def _lesser_keys(self):
@@ -91,6 +99,19 @@ class Replay:
         changed = self.before - after if role in ("owner", "elsewhere") else self.before ^ after
         if hers := {row for row in changed if row.owner == owner or role == "stranger"}:
             yield f"{role} changed the owner's {_tables(hers)}"
+
+    def _keeps_a_subject_apart(self, key):
+        """It may get an answer where any agent would, and then only of its own data."""
+        if "agent" not in self.case.open_to.split():
+            yield from self._refuses("subject", key, "a subject")
+        else:
+            answer = self._send(key, self.fields)
+            yield from self._leaks("subject", answer, recalls=True)
+            if answer.status >= 500:
+                yield f"a subject caused a failure: {answer.body[:200]}"
+        members = {str(user.id) for user in self.scene.users.values()}
+        if theirs := {row for row in self.before ^ rows_of(self.scene.owner) if row.owner in members}:
+            yield f"a subject changed a member's {_tables(theirs)}"
 
     def _leaks(self, role, answer, *, recalls):
         for word in sorted(markers_in(answer.whole) - markers_in(str(self.fields))):

@@ -5,10 +5,13 @@ from collections import defaultdict
 from django.test import Client
 
 from accounts import tokens
-from accounts.actor import ALL_ABILITIES, Ability, Place
-from accounts.models import User
+from accounts.actor import ALL_ABILITIES, Ability, Actor, Place
+from accounts.models import Service, User
+from accounts.subjects import SERVICE_ABILITIES
 from tests.access.markers import marker
+from tests.access.ways import SubjectKey
 from tests.cast import Caller, person, run_worker
+from tests.connecting import connect
 
 
 class Scene:
@@ -19,6 +22,8 @@ class Scene:
         self.owner, self.colleague, self.borrower = person("ana"), person("cy"), person("bo")
         self.admin, self.stranger = person("root", admin=True), person("zed", "birch", admin=True)
         self.agent = self.owner.agent("scout")
+        # An end user of the owner's service, who goes by her name.
+        self.subject = Caller(self.owner.post("tokens", label="chatbot", service=True)["token"], "").as_subject("ana")
         self._keep()
         self.users = {
             role: self._user(role) for role in ("owner", "colleague", "borrower", "admin", "stranger", "agent")
@@ -38,7 +43,7 @@ class Scene:
         owner.remember(self.note())
         owner.post("conversations", **here, messages=[{"speaker": self.text(), "text": self.note()}])
         self.grant = owner.grant(self.borrower, project=self.project, reason=self.name())["id"]
-        for role in ("colleague", "borrower", "admin", "stranger"):
+        for role in ("colleague", "borrower", "admin", "stranger", "subject"):
             getattr(self, role).remember(self.note(of=role))
         self.agent.remember(self.note(also="agent"))
         run_worker()
@@ -62,11 +67,24 @@ class Scene:
     def token(self, role, abilities=ALL_ABILITIES):
         if role == "nobody":
             return None
+        if role == "subject":
+            return self._subject_key(set(abilities) & SERVICE_ABILITIES)
         user = self.users["owner" if role == "elsewhere" else role]
         binding = Place(self.other_project) if role == "elsewhere" else None
         abilities = set(abilities) - ({Ability.APPROVE} if user.is_agent else set())
         with getattr(self, "owner" if role == "elsewhere" else role).tenant():
             return tokens.issue(user, label="replay", abilities=abilities, binding=binding)[1]
+
+    def connector(self, role, abilities=ALL_ABILITIES):
+        """An OAuth client's access token."""
+        place = {"project": self.other_project} if role == "elsewhere" else {}
+        return connect(Actor.of(self.users["owner" if place else role]), abilities, **place)
+
+    def _subject_key(self, abilities):
+        with self.owner.tenant():
+            service = Service.objects.get(owner=self.users["owner"], name="chatbot")
+            secret = tokens.issue(service.owner, label="replay", abilities=abilities, service_id=service.id)[1]
+        return SubjectKey(secret, self.subject.name)
 
     def browser(self, role, **options):
         """A browser of its own, so that signing out of one leaves the role signed in for the next case."""

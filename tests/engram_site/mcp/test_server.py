@@ -12,10 +12,14 @@ from jsonschema import Draft202012Validator, ValidationError
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
+from accounts import tokens
+from accounts.sql import insert
+from engram_site.mcp.schemas import result_schema
 from engram_site.mcp.tools import TOOLS
 from tests.loopback import loopback_url  # noqa: F401
 
 LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+CALL_WHOAMI = LIST_TOOLS | {"method": "tools/call", "params": {"name": "whoami"}}
 
 
 class Session:
@@ -28,6 +32,7 @@ class Session:
         result = await self.client.call_tool(tool, arguments)
         assert not result.is_error, result.content
         validate(result.structured_content, self.tools[tool].output_schema)
+        validate(result.structured_content, result_schema(TOOLS[tool]))
         assert json.loads(result.content[0].text) == result.structured_content
         return result.structured_content
 
@@ -63,9 +68,9 @@ def connect(url):
     return session
 
 
-def post(url, **headers):
+def post(url, message=LIST_TOOLS, **headers):
     headers = {"Accept": "application/json, text/event-stream", **headers}
-    return httpx2.post(url, json=LIST_TOOLS, headers=headers, trust_env=False, timeout=60)
+    return httpx2.post(url, json=message, headers=headers, trust_env=False, timeout=60)
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
@@ -83,6 +88,10 @@ def test_a_client_remembers_shares_hands_off_and_delegates(connect, ana, bo, mod
             assert await other.recall("invoices") == {fact}
             await owner.call("revoke", id=grant["id"])
             assert await other.recall("invoices") == set()
+
+            recap = await other.call("suggest", to="ana", items=[{"note": "Refunds take five days."}])
+            await owner.call("accept", id=recap["id"])
+            assert await owner.recall("refunds") == {"Refunds take five days."}
 
             handoff = await owner.call("hand_off", to="bo", memories=[memory])
             assert await other.recall("invoices") == {fact}
@@ -132,12 +141,92 @@ def test_a_token_is_offered_only_the_tools_that_it_may_use(connect, ana):
 
 def test_a_request_needs_a_valid_token_and_no_foreign_origin(url, ana):
     bearer = {"Authorization": f"Bearer {ana.token}"}
-    for refused in (post(url), post(url, Authorization=f"Bearer {ana.token}x")):
-        assert refused.status_code == 401
-        assert refused.headers["WWW-Authenticate"].startswith("Bearer")
+    unknown = f"Bearer {ana.token[:-8]}00000000"
+    for message in (LIST_TOOLS, CALL_WHOAMI, CALL_WHOAMI | {"params": 7}, [], LIST_TOOLS | {"method": "ping"}):
+        for refused in (post(url, message), post(url, message, Authorization=unknown)):
+            assert (refused.status_code, refused.json()["code"]) == (401, "unauthenticated")
+            assert "resource_metadata=" in refused.headers["WWW-Authenticate"]
 
     assert post(url, **bearer, Origin="https://pages.example").json()["code"] == "foreign_origin"
     assert post(url, **bearer, Origin=url.removesuffix("/mcp")).json()["result"]["tools"]
+
+
+def test_every_other_tool_gives_what_its_schema_says(connect, ana):
+    async def story():
+        async with connect(ana.token) as session:
+            call = session.call
+            old = (await call("remember", note="The shop runs on port 5432."))["memories"][0]["id"]
+            new = (await call("correct", id=old, note="The shop runs on port 6543."))["memories"][0]["id"]
+            assert len((await call("history", id=new))["versions"]) == 2
+            assert (await call("check", claim="The shop runs on port 6543."))["verdict"] == "supported"
+            assert "6543" in (await call("brief", task="Which port does the shop run on?"))["text"]
+            await call("feedback", id=new, signal="positive")
+            assert (await call("retire", id=new))["status"] == "retired"
+            await call("reflect", context="chat", recap=["We chose Postgres."])
+            await call("record_conversation", context="chat", messages=[{"speaker": "Ana", "text": "Hello."}])
+            await call("suggest", items=["Use uv."])
+            await call("reject", id=(await call("inbox"))["results"][0]["id"])
+            saved = await call("save_article", title="Ports", text="All about ports.")
+            assert (await call("read_article", id=saved["id"]))["text"] == "All about ports."
+
+    anyio.run(story)
+
+
+def test_a_write_whose_derivation_has_to_wait_gives_its_source(connect, ana, monkeypatch):
+    monkeypatch.setattr("actions.keeping.keep_sources", lambda actor, sources: insert(sources))
+
+    async def story():
+        async with connect(ana.token) as session:
+            return await session.call("remember", note="Use uv.")
+
+    kept = anyio.run(story)
+    assert (kept["status"], kept["visible_to"]) == ("pending", ["ana"])
+    assert ana.get(f"sources/{kept['id']}")["status"] == "pending"
+
+
+def test_the_whole_list_is_short_private_and_annotated(url, admin):
+    meta = {"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}}
+    routing = {"Mcp-Protocol-Version": "2026-07-28", "Mcp-Method": "tools/list"}
+
+    reply = post(url, LIST_TOOLS | {"params": {"_meta": meta}}, Authorization=f"Bearer {admin.token}", **routing)
+
+    listed = reply.json()["result"]
+    assert len(reply.text) < 16_000
+    assert listed["cacheScope"] == "private"
+    assert {tool["name"] for tool in listed["tools"]} == set(TOOLS)
+    for tool in listed["tools"]:
+        endpoint = TOOLS[tool["name"]].endpoint
+        assert tool["inputSchema"]["properties"].keys() - {"id"} == endpoint.serializer().fields.keys() - {"id"}
+        assert tool["annotations"]["readOnlyHint"] != endpoint.writes
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_a_call_looks_its_token_up_once(connect, ana, monkeypatch, mode):
+    looked_up, look_up = [], tokens._look_up
+
+    async def story():
+        async with connect(ana.token, mode) as session:
+            monkeypatch.setattr(tokens, "_look_up", lambda *given: looked_up.append(1) or look_up(*given))
+            await session.recall("invoices")
+
+    anyio.run(story)
+    assert len(looked_up) == 1
+
+
+def test_a_service_token_acts_as_the_subject_that_it_names(url, connect, ana):
+    token = ana.post("tokens", label="chatbot", service=True)["token"]
+
+    async def story():
+        async with connect(token, headers={"Engram-Subject": "u1"}) as one:
+            await one.call("remember", note="I drink tea.")
+            assert not {"grant", "hand_off", "delegate_task", "propose_note"} & set(one.tools)
+            async with connect(token, headers={"Engram-Subject": "u2"}) as two:
+                assert (await one.recall("tea"), await two.recall("tea")) == ({"I drink tea."}, set())
+
+    anyio.run(story)
+    for message in (LIST_TOOLS, CALL_WHOAMI):
+        assert post(url, message, Authorization=f"Bearer {token}").status_code == 400
+        assert post(url, message, Authorization=f"Bearer {ana.token}", **{"Engram-Subject": "u1"}).status_code == 400
 
 
 def test_calls_hand_their_connections_back_to_the_pool(connect, ana):
