@@ -11,14 +11,18 @@ from accounts.errors import Forbidden, found
 from accounts.ids import require_id
 from accounts.users import find_known_to
 from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
-from actions.recaps import Recap, describe_recaps, own_memories, received_by, sent_by
+from actions.keeping import report
+from actions.recaps import Recap, describe_recaps, received_by, sent_by
 from actions.showing import Memory
-from sharing.places import find_project, working_anywhere
+from sharing.places import find_context, find_project, working_anywhere
 from suggestions import decisions, models
+from suggestions.subjects import hold_subjects
 
 
 class Accepted(Reply):
     memories: list[Memory]
+    conflicts: list[Memory]
+    visible_to: list[str]
     recap: Recap
 
 
@@ -43,6 +47,7 @@ def inbox(
     kind: str | None = None,
     sender: str | None = None,
     project: str | None = None,
+    context: str | None = None,
     sent: bool = False,
     cursor: str | None = None,
     limit: int = PAGE_SIZE,
@@ -57,6 +62,8 @@ def inbox(
         recaps = recaps.filter(sender=find_known_to(actor, sender))
     if project:
         recaps = recaps.filter(project=None if project.lower() == "home" else find_project(actor, project))
+    if context:
+        recaps = recaps.filter(context=find_context(actor, context, project))
     rows, next_cursor = newest_first([recaps], cursor, limit)
     return Page[Recap](results=describe_recaps(actor, rows), next=next_cursor)
 
@@ -83,8 +90,13 @@ def accept(actor: Actor, /, *, id: str, items: Sequence[Mapping[str, Any]] | Non
     chosen = _choose(recap, items, models.Item.Status.PENDING)
     decisions.accept(working_anywhere(actor), recap, [(item, for_all | dict(choice)) for item, choice in chosen])
     audit(actor, "recap.accepted", recap.id, items=len(chosen))
-    made = own_memories(actor, [serial for item, _ in chosen for serial in item.made])
-    return Accepted(memories=list(made.values()), recap=describe_recaps(actor, [recap])[0])
+    [kept] = report(actor, [[memory for item, _ in chosen for memory in item.kept]])
+    return Accepted(
+        memories=kept.memories,
+        conflicts=kept.conflicts,
+        visible_to=kept.visible_to,
+        recap=describe_recaps(actor, [recap])[0],
+    )
 
 
 @action(Ability.ACCEPT, Ability.RECALL)
@@ -146,10 +158,12 @@ def unmute(actor: Actor, *, id: str) -> Muted:
 
 def _find_received(actor: Actor, recap_id: str) -> models.Recap:
     wanted = require_id(recap_id, "recap")
-    recap = received_by(actor).select_for_update().filter(id=wanted).first()
+    entry = received_by(actor).filter(id=wanted)
+    recap = entry.first()
     if recap is None and sent_by(actor).filter(id=wanted).exists():
         raise Forbidden("Only the recipient decides.", code="not_the_recipient")
-    return found(recap, "recap")
+    hold_subjects(found(recap, "recap"))
+    return found(entry.select_for_update().first(), "recap")
 
 
 def _choose(

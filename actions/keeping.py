@@ -3,20 +3,22 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import cache, partial
-from typing import Any, NotRequired, TypedDict, Unpack
+from typing import Any, NotRequired, TypedDict, Unpack, cast
 
 from accounts.actor import Ability, Actor
 from accounts.errors import Conflict
 from actions.base import Reply, action
-from actions.finding import find_lasting
+from actions.finding import find_lasting, find_memories
 from actions.showing import Memory, shown_fields
 from actions.sources import Source, describe_sources
 from memories import models
 from memories.intake import default_exposure, keep_sources, new_source
+from memories.locking import take_owners_turn
 from memories.models import Channel
 from memories.revision import inherited_from
 from sharing.audience import readers_of
 from sharing.corrections import settle_grants
+from sharing.locks import hold_places
 from sharing.places import working_anywhere, writing_place
 from sharing.readable import readable
 
@@ -59,9 +61,10 @@ def remember(actor: Actor, /, **note: Unpack[Note]) -> Kept | Source:
 
 
 @action(Ability.WRITE)
-def remember_batch(actor: Actor, *, items: Sequence[Note]) -> KeptBatch:
-    """Keep many notes: all of them or, if one is refused, none."""
-    return KeptBatch(results=list(_keep_notes(actor, items)))
+def remember_batch(actor: Actor, /, *, items: Sequence[Note], **for_all: Any) -> KeptBatch:
+    """Keep many notes: all or, if one is refused, none. A place or exposure beside `items` is their default."""
+    notes = [note if "supersedes" in note else cast(Note, {**for_all, **note}) for note in items]
+    return KeptBatch(results=list(_keep_notes(actor, notes)))
 
 
 def _keep_notes(actor: Actor, notes: Sequence[Note]) -> Sequence[Kept | Source]:
@@ -91,7 +94,11 @@ def _keep_notes(actor: Actor, notes: Sequence[Note]) -> Sequence[Kept | Source]:
 
 def _to_replace(actor: Actor, note: Note, others: Iterable[models.Memory]) -> models.Memory:
     actor.require(Ability.RECALL, *([Ability.SHARE] if note.get("keep_grants") else []))
-    old = find_lasting(working_anywhere(actor), note["supersedes"])
+    actor = working_anywhere(actor)
+    # Its successor lands in its place, which is locked ahead of it.
+    hold_places([memory.place for memory in find_memories(actor, [note["supersedes"]])])
+    take_owners_turn(actor.user_id)
+    old = find_lasting(actor, note["supersedes"])
     if old.status == models.Memory.Status.RETIRED or old in others:
         raise Conflict("This memory is retired. Correct the one that replaced it, or restore it.", code="retired")
     return old

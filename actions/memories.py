@@ -14,12 +14,13 @@ from actions.finding import find_own_memories, find_readable
 from actions.showing import Memory, show, shown_fields
 from actions.sources import Erased, describe_sources, own_sources
 from memories import models
-from memories.erasure import erase_memories
+from memories.erasure import erase_with_echoes
 from memories.models import Exposure, Tier
 from memories.reinforcement import wake
 from sharing.audience import readers_of
 from sharing.places import working, working_anywhere
 from sharing.readable import readable
+from suggestions.erasure import sources_of_kin
 
 
 class ChangedMemory(Memory):
@@ -114,9 +115,10 @@ def set_exposure(actor: Actor, *, memories: Sequence[str], exposure: str) -> Exp
 def delete_memory(actor: Actor, *, id: str, project: str | None = None, context: str | None = None) -> Erased:
     """Erase a memory, its index rows and its hand-off copies. The reply lists the sources that still hold its words."""
     [memory] = find_own_memories(working_anywhere(actor, project, context), [id])
-    erased, remaining = erase_memories(actor, models.Memory.objects.filter(pk=memory.pk))
+    remaining = sources_of_kin(memory)
+    remaining |= erase_with_echoes(actor, memory)
     return Erased(
-        erased=erased, remaining_sources=describe_sources(actor, list(own_sources(actor).filter(id__in=remaining)))
+        erased=1, remaining_sources=describe_sources(actor, list(own_sources(actor).filter(id__in=remaining)))
     )
 
 

@@ -93,14 +93,14 @@ def describe_recaps(actor: Actor, recaps: Sequence[models.Recap]) -> list[Recap]
 def _items_by_recap(actor: Actor, recaps: Sequence[models.Recap]) -> dict[UUID, list[Item]]:
     items = list(models.Item.objects.filter(recap__in=recaps).order_by("id"))
     received = {recap.id for recap in recaps if recap.recipient_id == actor.user_id}
-    shown = own_memories(actor, [s for item in items if item.recap_id in received for s in (*item.about, *item.made)])
+    shown = _own_memories(actor, [s for item in items if item.recap_id in received for s in (*item.about, *item.made)])
     by_recap: dict[UUID, list[Item]] = defaultdict(list)
     for item in items:
         by_recap[item.recap_id].append(_item(item, shown if item.recap_id in received else None))
     return by_recap
 
 
-def own_memories(actor: Actor, serials: Sequence[int]) -> dict[int, Memory]:
+def _own_memories(actor: Actor, serials: Sequence[int]) -> dict[int, Memory]:
     if not serials or Ability.RECALL not in actor.abilities:
         return {}
     actor = working_anywhere(actor)

@@ -16,7 +16,7 @@ from accounts.ids import require_id
 from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
 from actions.naming import place_names
 from memories import models
-from memories.erasure import erase_sources
+from memories.erasure import consolidated_from, erase_sources
 from memories.queue import retry
 from sharing.audience import readers_of
 from sharing.places import in_binding
@@ -68,10 +68,14 @@ def get_source(actor: Actor, *, id: str) -> Source:
 
 
 @action(Ability.RECALL, writes=False)
-def read_source(actor: Actor, *, id: str) -> Verbatim:
-    """A source's exact words."""
+def read_source(
+    actor: Actor, *, id: str, message: str | None = None, offset: int = 0, limit: int | None = None
+) -> Verbatim:
+    """A source's exact words. Of a transcript you can ask for one message, or for a run of them."""
     source = _find(actor, id)
-    rows = source.messages.order_by("position").values_list("ref", "speaker", "text", "at")
+    wanted = source.messages.filter(ref=message) if message else source.messages.all()
+    end = None if limit is None else offset + limit
+    rows = wanted.order_by("position").values_list("ref", "speaker", "text", "at")[offset:end]
     messages = [Message(id=ref or None, speaker=speaker, text=text, at=at or None) for ref, speaker, text, at in rows]
     return Verbatim(id=source.id, text=source.text, intent=source.intent, messages=messages)
 
@@ -112,7 +116,8 @@ def retry_source(actor: Actor, *, id: str) -> Source:
 def delete_source(actor: Actor, *, id: str) -> Erased:
     """Erase a source and the memories that were derived from it alone."""
     source = _find(actor, id)
-    erased = erase_sources(actor, models.Source.objects.filter(id=source.id))
+    going = [source.id, *consolidated_from(source).values_list("id", flat=True)]
+    erased = erase_sources(actor, models.Source.objects.filter(id__in=going))
     audit(actor, "source.erased", source.id, memories=erased)
     return Erased(erased=erased, remaining_sources=[])
 

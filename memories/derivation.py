@@ -19,7 +19,7 @@ from memories.models import Channel, Memory, Provenance, Source
 from memories.passages import Passage, next_passages
 from memories.repeats import merge_repeats
 from memories.revision import link_successor, retire_superseded
-from memories.signals import derived
+from memories.signals import derived, repeated
 from memories.strength import born_importance
 
 DERIVER = "local-1"
@@ -45,7 +45,8 @@ def derive(sources: Sequence[Source]) -> dict[UUID, list[Memory]]:
     findings = [_Finding(passage, statement) for passage in passages for statement in split_statements(passage.text)]
     findings = _with_rephrasings(findings) if is_configured() else findings
     replaced = retire_superseded(sources)
-    memories = merge_repeats([(_draft(finding), finding.passage.source) for finding in findings])
+    drafts = [(_draft(finding), finding.passage.source) for finding in findings]
+    memories = merge_repeats(drafts)
     fresh = list({memory.id: memory for memory in memories if memory.serial is None}.values())
     insert(fresh)
     insert([_provenance(finding, memory) for finding, memory in zip(findings, memories, strict=True)])
@@ -59,7 +60,9 @@ def derive(sources: Sequence[Source]) -> dict[UUID, list[Memory]]:
     for source_id, old in replaced.items():
         link_successor(old, found[source_id][0])
     if fresh:
-        derived.send(Memory, memories=fresh, source=sources[0])
+        derived.send(Memory, memories=fresh, source=sources[0], found=found)
+    if again := {kept: draft.stated_at for kept, (draft, _) in zip(memories, drafts, strict=True) if kept is not draft}:
+        repeated.send(Memory, memories=again)
     return found
 
 

@@ -15,6 +15,8 @@ from memories.signals import erasing, erasing_sources
 
 Item = TypeVar("Item")
 
+# A shorter text would be found inside unrelated ones.
+QUOTE_FROM = 12
 _ROWS_PER_STEP = 2000
 # These sources exist only for their memories. A transcript is worth keeping by itself.
 _GO_WITH_LAST_MEMORY = Q(channel__in=[*NOTE_CHANNELS, Channel.HANDOFF, Channel.TRANSFER]) & ~Q(tier=Tier.WORKING)
@@ -28,6 +30,22 @@ def erase_memories(actor: Actor | None, memories: QuerySet[Memory]) -> tuple[int
     for step in _steps(serials):
         sources |= _erase_rows(actor, Memory.objects.filter(Q(serial__in=step) | Q(copy_of__in=step)))
     return len(serials), sources - drop_spent_sources(sources)
+
+
+def erase_with_echoes(actor: Actor, memory: Memory) -> set[UUID]:
+    """Erase a memory, and the working memory that quotes it, which consolidation would bring back."""
+    going, words = Q(serial=memory.serial), memory.text.rstrip(".!。")
+    if len(words) >= QUOTE_FROM:
+        echoes = Memory.objects.filter(owner=memory.owner_id, tier=Tier.WORKING, text__icontains=words)
+        going |= Q(serial__in=list(echoes.values_list("serial", flat=True)))
+    return erase_memories(actor, Memory.objects.filter(going))[1]
+
+
+def consolidated_from(source: Source) -> QuerySet[Source]:
+    """The notes that consolidation took from an observed source. They outlive its expiry, but not its deletion."""
+    became = Memory.objects.filter(provenance__source=source, tier=Tier.WORKING).values("copy_of")
+    told = Provenance.objects.filter(memory__in=became).values("source")
+    return Source.objects.filter(id__in=told, channel=Channel.OBSERVE)
 
 
 def _erase_rows(actor: Actor | None, memories: QuerySet[Memory]) -> set[UUID]:

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import accumulate
 from typing import Any
 
 from memories.artifacts.cutting import Piece
 from memories.artifacts.excerpts import citation_of, newest_version, text_of
 from memories.models import Channel, Source, Tier
+
+_CHARACTERS_PER_STEP = 100_000
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,9 @@ def next_passages(source: Source, limit: int) -> list[Passage]:
             )
         ]
     done = source.passages_derived
-    messages = source.messages.order_by("position")[done : done + limit]
+    messages = list(source.messages.order_by("position")[done : done + limit])
+    lengths = accumulate(len(message.text) for message in messages)
+    messages = messages[: max(sum(length <= _CHARACTERS_PER_STEP for length in lengths), 1)]
     return [
         Passage(source, m.text, _time(source, m.at), number, m.speaker, m.ref, m.position, m.by_assistant)
         for number, m in enumerate(messages, start=done)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db.models import Q
@@ -43,15 +44,24 @@ def apply_pending_uses() -> bool:
         for name, serials in zip(("hits", "close", "relied_on"), lists, strict=True):
             for serial in serials:
                 getattr(uses[serial], name).append(at)
-    if uses:
-        # The row locks make racing workers see each other's nudges.
-        believed = Memory.objects.filter(serial__in=uses, tier=Tier.LASTING).exclude(status=Memory.Status.RETIRED)
-        memories = list(believed.select_for_update(no_key=True).only(*_NEEDED).order_by("serial"))
-        strengths = strengths_of(memories)
-        for memory in memories:
-            _apply(memory, strengths[memory.serial], uses[memory.serial])
-        save_strengths(list(strengths.values()))
-    return len(rows) == _ROWS_PER_STEP
+    if not uses:
+        return False
+    believed = Memory.objects.filter(serial__in=uses, tier=Tier.LASTING).exclude(status=Memory.Status.RETIRED)
+    # The row locks make racing workers see each other's nudges. Never waiting for one rules out a deadlock.
+    memories = list(believed.select_for_update(no_key=True, skip_locked=True).only(*_NEEDED))
+    strengths = strengths_of(memories)
+    for memory in memories:
+        _apply(memory, strengths[memory.serial], uses[memory.serial])
+    save_strengths(list(strengths.values()))
+    busy = set(believed.values_list("serial", flat=True)) - strengths.keys()
+    _put_off(rows, busy)
+    return len(rows) == _ROWS_PER_STEP and not busy
+
+
+def _put_off(rows: Sequence[tuple[Any, ...]], busy: set[int]) -> None:
+    """Leave the uses of memories that someone else holds for the next run."""
+    left = [([[serial for serial in serials if serial in busy] for serials in lists], at) for *lists, at in rows]
+    insert([Use(hits=hits, close=close, relied_on=relied_on, at=at) for (hits, close, relied_on), at in left if hits])
 
 
 def _apply(memory: Memory, state: Strength, uses: _Uses) -> None:
@@ -77,6 +87,14 @@ def wake(memory: Memory, state: Strength | None = None) -> None:
     if memory.status == Memory.Status.DORMANT:
         memory.status = Memory.Status.ACTIVE
         note_change(memory, state or strengths_of([memory])[memory.serial], Transition.Event.WOKEN)
+
+
+def refresh(memory: Memory) -> None:
+    """Wake a memory that its owner has just stated again, and keep it awake for a while."""
+    state = strengths_of([memory])[memory.serial]
+    reanimate(state, 1)
+    wake(memory, state)
+    save_strengths([state])
 
 
 def give_feedback(memory: Memory, *, positive: bool) -> None:

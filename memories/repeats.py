@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
-from accounts.sql import fetch, take_turns
+from accounts.sql import fetch
+from memories.locking import take_owners_turn
 from memories.models import Memory, Source
+from memories.reinforcement import refresh
 
 _STATED_AGAIN = ("type", "polarity", "commitment")
 
@@ -34,10 +36,10 @@ def _alike(notes: Sequence[Memory]) -> list[Memory]:
     if not notes:
         return []
     owner_id = notes[0].owner_id
-    take_turns("memories", owner_id)
+    take_owners_turn(owner_id)
     rows = fetch(
         "SELECT serial FROM memories_memory WHERE fingerprint = ANY(%s::bigint[]) AND owner_id = %s"
-        " AND status <> 'retired'",
+        " AND status <> 'retired' ORDER BY serial FOR NO KEY UPDATE",
         [[note.fingerprint for note in notes], owner_id],
     )
     return list(Memory.objects.filter(serial__in=[serial for (serial,) in rows]).order_by("serial")) if rows else []
@@ -58,3 +60,5 @@ def _absorb(original: Memory, source: Source) -> None:
         setattr(original, name, value)
     if changes and original.serial is not None:
         original.save(update_fields=list(changes))
+    if original.status == Memory.Status.DORMANT:
+        refresh(original)

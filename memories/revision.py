@@ -9,9 +9,11 @@ from django.utils import timezone
 
 from accounts.errors import Conflict
 from memories import strength
+from memories.language.classification import classify
+from memories.locking import take_owners_turn
 from memories.models import Memory, Source, Tier, Transition
 from memories.reinforcement import note_change, reanimate, save_strengths, strengths_of
-from memories.signals import retired
+from memories.signals import restored, retired
 
 
 def require_lasting(memory: Memory) -> Memory:
@@ -49,6 +51,7 @@ def restore(memory: Memory) -> None:
     memory.save(update_fields=["superseded_by"])
     note_change(memory, state, Transition.Event.RESTORED)
     save_strengths([state])
+    restored.send(Memory, memory=memory)
 
 
 def held_from(memory: Memory) -> datetime:
@@ -57,7 +60,13 @@ def held_from(memory: Memory) -> datetime:
 
 def inherited_from(old: Memory) -> dict[str, Any]:
     """The options of a source that replaces `old`."""
-    return {"supersedes": old.serial, "commitment": old.commitment, "tags": old.tags, "metadata": old.metadata}
+    options = {"supersedes": old.serial, "tags": old.tags, "metadata": old.metadata}
+    # Only what its owner chose: the new words may repeat a memory, whose own settings a default must not replace.
+    if old.commitment != Memory.Commitment.LEANING:
+        options["commitment"] = old.commitment
+    if old.type != classify(old.text).type:
+        options["type"] = old.type
+    return options
 
 
 def retire_superseded(sources: Sequence[Source]) -> dict[UUID, Memory]:
@@ -65,6 +74,7 @@ def retire_superseded(sources: Sequence[Source]) -> dict[UUID, Memory]:
     replaced = {}
     for source in sources:
         if "supersedes" in source.options:
+            take_owners_turn(source.owner_id)
             own = Memory.objects.select_for_update(no_key=True).filter(owner=source.owner_id)
             if old := own.filter(serial=source.options["supersedes"]).first():
                 dated = source.options.get("occurred_at")

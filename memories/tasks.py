@@ -5,6 +5,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.sweeps import in_each_organization
 from accounts.tenancy import tenant
 from accounts.users import organization_ids
 from memories import files, reinforcement
@@ -15,6 +16,7 @@ from memories.queue import nudge, try_to_derive
 
 # How long the sweep trusts its own nudge. Without this, each sweep would queue a backlog again.
 NUDGE_LIFETIME = timedelta(seconds=30)
+_SOURCES_PER_STEP = 500
 
 
 @shared_task
@@ -31,13 +33,15 @@ def derive_source(organization_id: int, source_id: str) -> None:
 @shared_task
 def sweep_sources() -> None:
     """Nudge again what a broker or worker lost, and what is due for a retry."""
+    in_each_organization(_nudge_due)
+
+
+def _nudge_due() -> None:
     now = timezone.now()
-    for organization_id in organization_ids():
-        with tenant(organization_id):
-            due = list(_unclaimed().filter(due_at__lte=now).only("organization"))
-            Source.objects.filter(id__in=[source.id for source in due]).update(due_at=now + NUDGE_LIFETIME)
-            for source in due:
-                nudge(source)
+    due = list(_unclaimed().filter(due_at__lte=now).only("organization"))
+    Source.objects.filter(id__in=[source.id for source in due]).update(due_at=now + NUDGE_LIFETIME)
+    for source in due:
+        nudge(source)
 
 
 @shared_task
@@ -52,24 +56,24 @@ def sweep_files() -> None:
 
 @shared_task
 def apply_uses() -> None:
-    for organization_id in organization_ids():
-        more = True
-        while more:
-            with tenant(organization_id):
-                more = reinforcement.apply_pending_uses()
+    in_each_organization(reinforcement.apply_pending_uses)
 
 
 @shared_task
 def let_fade() -> None:
-    """Send unused memories to sleep, and erase working memory that is past its days."""
+    """Erase working memory that is past its days, and send unused memories to sleep."""
+    try:
+        in_each_organization(_erase_expired)
+    finally:
+        in_each_organization(reinforcement.fade_some)
+
+
+def _erase_expired() -> bool:
     oldest = timezone.now() - timedelta(days=settings.ENGRAM_WORKING_MEMORY_DAYS)
-    for organization_id in organization_ids():
-        with tenant(organization_id):
-            erase_sources(None, Source.objects.filter(tier=Tier.WORKING, created_at__lte=oldest))
-        more = True
-        while more:
-            with tenant(organization_id):
-                more = reinforcement.fade_some()
+    expired = Source.objects.filter(tier=Tier.WORKING, created_at__lte=oldest)
+    step = list(expired.values_list("id", flat=True)[:_SOURCES_PER_STEP])
+    erase_sources(None, Source.objects.filter(id__in=step))
+    return len(step) == _SOURCES_PER_STEP
 
 
 def _unclaimed() -> QuerySet[Source]:

@@ -11,6 +11,7 @@ from accounts.actor import Actor
 from accounts.sql import fetch
 from memories.language.terms import find_terms
 from recall.budget import count_tokens
+from recall.links import follow_links
 from recall.search import search
 from sharing.readable import Readable, readable
 
@@ -58,6 +59,7 @@ class _Row(NamedTuple):
     tier: str
     disputed_by: list[int]
     promoted_to: int | None
+    by_assistant: bool
     lender: str | None
 
 
@@ -66,20 +68,26 @@ _INSTRUCTS = f"{_OWN} AND m.instructs AND m.commitment <> 'locked'"
 _LOCKED = f"{_OWN} AND m.commitment = 'locked'"
 _BEHAVIOR = f"{_INSTRUCTS} AND m.type = 'behavioral'"
 _ARCHITECTURE = f"{_INSTRUCTS} AND m.type = 'architectural' AND (m.project_id IS NULL OR m.project_id = %(here)s::uuid)"
+_HANDED_OFF = """m.owner_id <> %(r_reader)s AND m.serial = ANY(ARRAY(
+    SELECT content_object_id FROM sharing_memorygrant WHERE user_id = %(r_reader)s AND handoff_id IS NOT NULL))"""
+_LENT_RULES = """m.owner_id <> %(r_reader)s AND m.project_id = %(here)s::uuid AND m.instructs
+    AND (m.commitment = 'locked' OR m.type = 'behavioral')"""
 
 
 def select(actor: Actor, task: str, budget: int) -> Selection:
     allowed = readable(actor)
     for_task = _for_task(actor, allowed, task) if task.strip() else []
+    has_lenders = len(allowed.owners) > 1
     parts = [
         _top(allowed, condition, budget // _CHEAPEST_LINE + 1, here=actor.place.project)
-        for condition in (_LOCKED, _BEHAVIOR, _ARCHITECTURE)
+        for condition in (_LOCKED, _BEHAVIOR, _ARCHITECTURE, *((_HANDED_OFF, _LENT_RULES) if has_lenders else ()))
     ]
-    locked, behavior, architecture = (rows for rows, _ in parts)
+    locked, behavior, architecture, *lent = (rows for rows, _ in parts)
+    handed_off, lent_rules = lent or ([], [])
     own, borrowed = [row for row in for_task if not row.lender], [row for row in for_task if row.lender]
     # Behavior is unbounded, so what the task itself calls for goes ahead of all but the most important of it.
     ahead = _affordable(behavior, budget // 2)
-    ordered = [*locked, *behavior[:ahead], *own, *borrowed, *behavior[ahead:], *architecture]
+    ordered = [*locked, *behavior[:ahead], *own, *borrowed, *handed_off, *behavior[ahead:], *architecture, *lent_rules]
     unique = {row.serial: row for row in ordered}
     rows = [row for row in unique.values() if row.lender or row.promoted_to not in unique]
     relevant, disputed = {row.serial for row in for_task}, _disputed(allowed, rows)
@@ -94,7 +102,7 @@ def _affordable(rows: Sequence[_Row], budget: int) -> int:
 
 
 def _for_task(actor: Actor, allowed: Readable, task: str) -> list[_Row]:
-    hits = search(actor, task, limit=RELEVANT).hits
+    hits = follow_links(actor, search(actor, task, limit=RELEVANT).hits, add_missing=True)[:RELEVANT]
     rows, _ = _top(allowed, "m.serial = ANY(%(hits)s::bigint[])", RELEVANT, hits=[hit.serial for hit in hits])
     by_serial, task_terms = {row.serial: row for row in rows if _may_ride_along(row)}, set(find_terms(task))
     chosen = []
@@ -115,13 +123,14 @@ def _may_ride_along(row: _Row) -> bool:
 
 
 def _top(allowed: Readable, condition: str, most: int, **params: Any) -> tuple[list[_Row], int]:
-    """The most important rows that match, and how many more there are."""
+    """The most important rows that match, and how many more there are. Importance never ranks a borrowed one."""
     rows = fetch(
         f"""SELECT count(*) OVER (), m.serial, m.text, m.type, m.polarity, m.instructs, m.status, m.tier, m.disputed_by,
-                   m.promoted_to, CASE WHEN m.owner_id <> %(r_reader)s
+                   m.promoted_to, m.by_assistant, CASE WHEN m.owner_id <> %(r_reader)s
                    THEN (SELECT name FROM accounts_user WHERE id = m.owner_id) END
             FROM memories_memory m WHERE {condition} AND {allowed.where("m")}
-            ORDER BY m.importance DESC, m.serial DESC LIMIT %(most)s::int""",
+            ORDER BY CASE WHEN m.owner_id = %(r_reader)s THEN m.importance END DESC NULLS LAST,
+                     m.serial DESC LIMIT %(most)s::int""",
         allowed.params | params | {"most": most},
     )
     return [_Row(*row[1:]) for row in rows], rows[0][0] - len(rows) if rows else 0
@@ -137,7 +146,8 @@ def _line(row: _Row, relevant: bool, disputed: bool) -> Line:
     # One line each, so that no memory can pass itself off as a heading or as another entry.
     words, section = " ".join(row.text.split()), Section.KNOWLEDGE
     if row.lender or not row.instructs:
-        words = f"{row.lender or 'Quoted'}: {json.dumps(words, ensure_ascii=False)}"
+        label = f"{row.lender or 'Quoted'}{' (from an assistant)' if row.by_assistant else ''}"
+        words = f"{label}: {json.dumps(words, ensure_ascii=False)}"
         section = Section.BORROWED if row.lender else section
     elif row.polarity != "none":
         section = Section.CONSTRAINTS if row.polarity == "constraint" else Section.DIRECTIVES

@@ -13,7 +13,10 @@ def check_claim(actor: Actor, claim: str) -> tuple[Verdict, list[int]]:
     serials = [hit.serial for hit in search(actor, claim, limit=CONSIDERED).hits]
     # An assistant's statement is no evidence: it may be the very claim, said before.
     witnesses = readable(actor).memories.filter(serial__in=serials, by_assistant=False)
-    rows = witnesses.order_by("-stated_at", "-serial").values_list("serial", "text") if serials else []
-    judged = [(judge_claim(claim, text), serial) for serial, text in rows]
+    rows = list(witnesses.order_by("-stated_at", "-serial").values_list("serial", "text", "disputed_by"))
+    # One that was stated again is the newer of a conflict, though it keeps its first date.
+    present = {serial for serial, _, _ in rows}
+    rows.sort(key=lambda row: not present.isdisjoint(row[2]))
+    judged = [(judge_claim(claim, text), serial) for serial, text, _ in rows]
     telling = [(verdict, serial) for verdict, serial in judged if verdict != "unknown"]
     return telling[0][0] if telling else "unknown", [serial for _, serial in telling]

@@ -6,22 +6,24 @@ from memories.derivation import DERIVER
 from memories.erasure import drop_spent_sources, erase_memories, forget_replies
 from memories.index.writing import add_to_index, remove_from_index
 from memories.models import Channel, Exposure, Memory, Project, Provenance, Source, Tier
+from memories.signals import passing
 from sharing.grants import end_grants
 from sharing.models import MemoryGrant, ProjectGrant
 
 
 def pass_on(project: Project, successor: Actor) -> list[Memory]:
     """Returns the memories that changed hands. The former owner's grants and hand-offs of them end."""
-    passing = Memory.objects.filter(
+    moving = Memory.objects.filter(
         owner_id=project.owner_id, project=project, exposure=Exposure.PROJECT, tier=Tier.LASTING
     )
-    memories = list(passing.select_for_update().order_by("serial"))
+    memories = list(moving.select_for_update().order_by("serial"))
     serials = [memory.serial for memory in memories]
     erase_memories(None, Memory.objects.filter(copy_of__in=serials))
     end_grants(MemoryGrant.objects.filter(content_object__in=serials))
     end_grants(ProjectGrant.objects.filter(content_object=project, grantor_id=project.owner_id))
     forget_replies([memory.id for memory in memories])
 
+    passing.send(Memory, serials=serials)
     remove_from_index(serials)
     Memory.objects.filter(serial__in=serials).update(
         owner_id=successor.user_id, channel=Channel.TRANSFER, promoted_to=None

@@ -5,9 +5,10 @@ from typing import Any
 
 from accounts.actor import Actor, Place
 from accounts.audit import audit
+from accounts.errors import NotFound
 from accounts.models import User
 from memories.intake import keep_sources, new_source
-from memories.models import Channel, Exposure, Memory, Source
+from memories.models import Channel, Exposure, Memory, Source, Tier
 from sharing.grants import Terms, give
 from sharing.places import workable_contexts, workable_projects, writing_place
 from suggestions.models import Item, Recap
@@ -18,12 +19,16 @@ _RECIPIENT_MAY_SET = ("type", "polarity", "commitment", "tags")
 
 
 def keep_candidates(actor: Actor, recap: Recap, chosen: Sequence[tuple[Item, Choice]]) -> None:
+    if not chosen:
+        return
     default_place = _landing_place(actor, recap)
     sources = [_source(actor, recap, item, choice, default_place) for item, choice in chosen]
     derived = keep_sources(actor, sources) or {}
     for (item, _), source in zip(chosen, sources, strict=True):
         memories = derived.get(source.id, [])
-        item.made = [memory.serial for memory in memories]
+        item.became(memories)
+        if item.about and memories:
+            Memory.objects.filter(serial__in=item.about, tier=Tier.WORKING).update(copy_of=memories[0])
         # An edit, or a merge with what the recipient already had, may hold words that the sender never saw.
         if source.text.split() == item.text.split() and all(
             memory.created_at >= source.created_at for memory in memories
@@ -34,12 +39,15 @@ def keep_candidates(actor: Actor, recap: Recap, chosen: Sequence[tuple[Item, Cho
 def _landing_place(actor: Actor, recap: Recap) -> Place:
     """Where it was suggested, as far as the recipient may work there. Someone else's context is not kept."""
     project = recap.project_id if workable_projects(actor).filter(id=recap.project_id).exists() else None
+    if actor.binding.project and recap.project_id and not (project or actor.binding.context):
+        raise NotFound("place", "Access to the place that this token is bound to has ended.")
     own = recap.sender_id in (None, actor.user_id) and workable_contexts(actor).filter(id=recap.context_id).exists()
     return recap.place if own or actor.binding.context else Place(project)
 
 
 def _source(actor: Actor, recap: Recap, item: Item, choice: Choice, default_place: Place) -> Source:
-    place = writing_place(actor, choice["project"]) if "project" in choice else default_place
+    project, context = choice.get("project"), choice.get("context")
+    place = writing_place(actor, project, context) if project or context else default_place
     source = new_source(actor, Channel.SUGGEST, place, choice.get("exposure", Exposure.PRIVATE))
     source.text = choice.get("note", item.text)
     source.options = item.options | {name: choice[name] for name in _RECIPIENT_MAY_SET if name in choice}

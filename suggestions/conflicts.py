@@ -1,7 +1,9 @@
 """Engram nominates likely contradictions; the owner decides. Until then both memories stay."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any
+from uuid import UUID
 
 from accounts.actor import Actor
 from accounts.jobs import queue
@@ -21,7 +23,9 @@ from suggestions.subjects import subjects_of
 ACTION = "supersede"
 
 
-def notice(*, memories: Sequence[Memory], source: Source, **signal: Any) -> None:
+def notice(
+    *, memories: Sequence[Memory], source: Source, found: Mapping[UUID, Sequence[Memory]], **signal: Any
+) -> None:
     """Compare new notes with their neighbours. Messages and documents report what others said, and are left alone."""
     notes = [m for m in memories if m.tier == Tier.LASTING and m.position is None and m.channel != Channel.ARTIFACT]
     if not notes:
@@ -29,8 +33,9 @@ def notice(*, memories: Sequence[Memory], source: Source, **signal: Any) -> None
     neighbours = earlier_neighbours(notes)
     # The conflicts of one batch or import make one entry.
     group = str(source.options.get("import", source.id))
+    told_in = {memory.serial: source_id for source_id, told in found.items() for memory in told}
     for memory in notes:
-        others = [other for other in neighbours.get(memory.serial, []) if not _said_together(memory, other, source)]
+        others = [other for other in neighbours.get(memory.serial, []) if not _said_together(memory, other, told_in)]
         verdicts = _verdicts(memory, others)
         if rivals := [other for other in others if verdicts[other] == "conflict"]:
             memory.contradicts = [other.serial for other in rivals]
@@ -40,11 +45,20 @@ def notice(*, memories: Sequence[Memory], source: Source, **signal: Any) -> None
                 queue("suggestions.tasks.judge_pair", source.organization_id, *_by_age(memory, other), group)
 
 
-def _said_together(memory: Memory, other: Neighbour, source: Source) -> bool:
-    if other.stated_at != memory.stated_at:
-        return False
-    # The language model may have reworded it.
-    return other.text in source.text or (is_configured() and source.provenance.filter(memory=other.serial).exists())
+def _said_together(memory: Memory, other: Neighbour, told_in: Mapping[int, UUID]) -> bool:
+    return other.stated_at == memory.stated_at and told_in.get(other.serial) == told_in[memory.serial]
+
+
+def turn_around(*, memories: Mapping[Memory, datetime], **signal: Any) -> None:
+    """A disputed memory that its owner states again is now the newer of the two."""
+    again = {memory.serial: memory for memory in memories}
+    waiting = Item.objects.filter(action=ACTION, status=Item.Status.PENDING, about__overlap=list(again))
+    for item in waiting.filter(recap__recipient=next(iter(memories)).owner_id):
+        older, newer = item.about
+        if older in again and Memory.objects.filter(serial=newer, stated_at__lt=memories[again[older]]).exists():
+            _mark(older, newer, disputed=False)
+            Item.objects.filter(id=item.id).update(about=dispute(newer, older).about)
+            again[older].contradicts = [*again[older].contradicts, newer]
 
 
 def _verdicts(memory: Memory, others: Sequence[Neighbour]) -> dict[Neighbour, str]:

@@ -31,7 +31,7 @@ _WEIGHTY = ("Decisions", "Rules and preferences")
 _DECIDED = re.compile(r"\b(?:decid\w+|agreed|going with|chose|settled on|let's)\b", re.IGNORECASE)
 
 
-def consolidate(owner: Actor, place: Place) -> list[Item]:
+def consolidate(owner: Actor, place: Place, exposure: str | None = None) -> list[Item]:
     """Keep the lasting part of working memory. Returns accepted items for that, and pending ones for the unsure."""
     owner, progress = _begin(owner, place)
     observed = list(_said(owner, Tier.WORKING, progress.consolidated)[:MESSAGES_PER_STEP])
@@ -46,7 +46,7 @@ def consolidate(owner: Actor, place: Place) -> list[Item]:
     if observed:
         progress.consolidated = observed[-1].serial
         progress.save()
-    return _keep(owner, sure) + _without_repeats(items)
+    return _keep(owner, sure, exposure) + _without_repeats(items)
 
 
 def draft(owner: Actor, place: Place) -> list[Item]:
@@ -141,8 +141,8 @@ def _without_repeats(items: Sequence[Item]) -> list[Item]:
     return list({_spelling(item.text): item for item in items}.values())
 
 
-def _keep(owner: Actor, sure: Sequence[tuple[Memory, str]]) -> list[Item]:
-    sources = [new_source(owner, Channel.OBSERVE, message.place, message.exposure) for message, _ in sure]
+def _keep(owner: Actor, sure: Sequence[tuple[Memory, str]], exposure: str | None) -> list[Item]:
+    sources = [new_source(owner, Channel.OBSERVE, message.place, exposure or message.exposure) for message, _ in sure]
     for source, (message, words) in zip(sources, sure, strict=True):
         source.text, source.options = words, {"said_at": message.stated_at.isoformat()}
     derived = keep_sources(owner, sources) or {}
@@ -150,5 +150,5 @@ def _keep(owner: Actor, sure: Sequence[tuple[Memory, str]]) -> list[Item]:
     for source, (message, _) in zip(sources, sure, strict=True):
         if memories := derived.get(source.id):
             Memory.objects.filter(serial=message.serial).update(copy_of=memories[0])
-            items.append(Item(status=Item.Status.ACCEPTED, made=[memory.serial for memory in memories], section="Kept"))
+            items.append(Item(section="Kept").became(memories))
     return items

@@ -75,7 +75,7 @@ def promote(actor: Actor, item: Item, choice: Choice) -> None:
     if derived is None:
         raise Conflict("The memory for your home could not be made. Try again.", code="derivation_failed")
     Memory.objects.filter(serial__in=item.about).update(promoted_to=derived[source.id][0].serial)
-    item.options["source"] = str(source.id)
+    item.options["source"], item.kept = str(source.id), derived[source.id]
 
 
 def demote(actor: Actor, item: Item) -> None:

@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
@@ -5,7 +7,7 @@ from django.utils import timezone
 from accounts.actor import Place
 from accounts.models import User
 from accounts.tenancy import Record, TenantModel
-from memories.models import Context, Project
+from memories.models import Context, Memory, Project
 
 
 class Recap(Record):
@@ -70,6 +72,13 @@ class Item(Record):
     about = ArrayField(models.BigIntegerField(), default=list)
     made = ArrayField(models.BigIntegerField(), default=list)
     decided_at = models.DateTimeField(null=True)
+
+    # Not stored: the memories that it has just become.
+    kept: Sequence[Memory] = ()
+
+    def became(self, memories: Sequence[Memory]) -> "Item":
+        self.status, self.kept, self.made = Item.Status.ACCEPTED, memories, [memory.serial for memory in memories]
+        return self
 
 
 class Mute(TenantModel):

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.models import User
+from accounts.sweeps import in_each_organization
 from accounts.tenancy import tenant
 from accounts.users import organization_ids
 from memories.language_model.consulting import consulting_task
@@ -24,6 +25,7 @@ def sweep_contexts() -> None:
         context=OuterRef("context"), owner=OuterRef("owner"), consolidated__gte=OuterRef("serial")
     )
     waiting = Memory.objects.filter(~Exists(seen), tier=Tier.WORKING, created_at__lte=settled, context__isnull=False)
+    waiting = waiting.exclude(owner__status=User.Status.REMOVED)
     for organization_id in organization_ids():
         with tenant(organization_id):
             due = set(waiting.values_list("context", flat=True).distinct())
@@ -37,7 +39,8 @@ def sweep_contexts() -> None:
 def go_through_context(organization_id: int, context_id: str) -> None:
     """Consolidate each user's working memory there. If the context has closed, draft their recaps too."""
     with tenant(organization_id):
-        context = Context.objects.select_for_update(no_key=True).filter(id=context_id).first()
+        # Waiting for another worker would let each sweep take one more thread. The next sweep finds what is left.
+        context = Context.objects.select_for_update(no_key=True, skip_locked=True).filter(id=context_id).first()
         if context is None:
             return
         closing = bool(context.closed_at) and not context.wrapped_up
@@ -67,8 +70,10 @@ def judge_pair(organization_id: int, older: int, newer: int, group: str) -> None
 @shared_task
 def archive_nominations() -> None:
     """Engram's own nominations make way after a while. What a user sent waits until it is decided."""
+    in_each_organization(_archive_stale)
+
+
+def _archive_stale() -> None:
     oldest = timezone.now() - timedelta(days=settings.ENGRAM_NOMINATION_DAYS)
-    for organization_id in organization_ids():
-        with tenant(organization_id):
-            stale = Recap.objects.filter(sender=None, status=Recap.Status.OPEN, created_at__lte=oldest)
-            stale.update(status=Recap.Status.ARCHIVED)
+    stale = Recap.objects.filter(sender=None, status=Recap.Status.OPEN, created_at__lte=oldest)
+    stale.update(status=Recap.Status.ARCHIVED)

@@ -4,7 +4,7 @@ import re
 
 from memories.language.terms import find_terms
 
-_HEADING = re.compile(r"#{1,6} +(.{1,80}?):?|\*\*(.{1,80}?):?\*\*:?|([^.!?]{1,60}):")
+_HEADING = re.compile(r"#{1,6} +(.{1,80}?):?|\*\*(.{1,80}?)(?<![.!?]):?\*\*:?|([^.!?]{1,60}):")
 _BULLET = re.compile(r"( {0,40})(?:[-*+•]|\d{1,3}[.)]) +(?:\[[ xX]\] +)?")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=\S)|(?<=[。！？])(?=\S)")
 _LEANS_BACK = re.compile(
@@ -12,6 +12,7 @@ _LEANS_BACK = re.compile(
 )
 # These say what kind of point follows, which the point itself shows.
 _GENERIC = frozenset(find_terms("recap summary decisions facts notes learnings lessons findings outcomes session key"))
+_LOWEST_HEADING = 7
 
 
 def split_topics(recap: str) -> list[str]:
@@ -26,19 +27,20 @@ def split_topics(recap: str) -> list[str]:
 def _blocks(recap: str) -> list[tuple[str, str, bool]]:
     blocks: list[tuple[str, list[str], bool]] = []
     heading, is_open, fenced, indent = "", False, False, 0
-    for line in recap.lstrip("\ufeff").splitlines():
+    for line in _without_lone_headings(recap.lstrip("\ufeff").splitlines()):
         words = line.strip()
         bullet, titled = _BULLET.match(line), _HEADING.fullmatch(words)
         if fenced or words.startswith("```"):
             fenced ^= words.startswith("```")
-            blocks = blocks or [(heading, [], True)]
-            blocks[-1] = (blocks[-1][0], [*blocks[-1][1], line], True)
+            if not blocks or blocks[-1][0] != heading:
+                blocks.append((heading, [], True))
+            blocks[-1] = (heading, blocks[-1][1], True)
+            blocks[-1][1].append(line)
         elif bullet and not (is_open and blocks[-1][2] and len(bullet[1]) > indent):
             blocks.append((heading, [line[bullet.end() :]], True))
             is_open, indent = True, len(bullet[1])
         elif titled and not bullet:
-            title = next(filter(None, titled.groups()))
-            heading, is_open = "" if _GENERIC.issuperset(find_terms(title)) else title, False
+            heading, is_open = _title(titled), False
         elif words and is_open:
             blocks[-1][1].append(words)
         elif words:
@@ -47,6 +49,28 @@ def _blocks(recap: str) -> list[tuple[str, str, bool]]:
         else:
             is_open = False
     return [(heading, text, is_item) for heading, lines, is_item in blocks if (text := "\n".join(lines).strip())]
+
+
+def _title(titled: re.Match[str]) -> str:
+    title = next(filter(None, titled.groups()))
+    return "" if _GENERIC.issuperset(find_terms(title)) else title
+
+
+def _without_lone_headings(lines: list[str]) -> list[str]:
+    """A heading with nothing under it is a point of its own, if it has words enough to say something."""
+    result: list[str] = []
+    following, fenced = 0, False
+    for line in reversed(lines):
+        words = line.strip()
+        fenced ^= words.startswith("```")
+        titled = None if fenced or _BULLET.match(line) else _HEADING.fullmatch(words)
+        level = (len(words) - len(words.lstrip("#")) or _LOWEST_HEADING) if titled else _LOWEST_HEADING + 1
+        if titled and following <= level and len(_title(titled).split()) > 2:
+            result += [f"- {_title(titled)}", "# Notes"]
+        else:
+            result.append(line)
+        following = level if words else following
+    return result[::-1]
 
 
 def _runs(paragraph: str) -> list[str]:

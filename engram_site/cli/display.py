@@ -83,6 +83,15 @@ def readers(names: Sequence[str]) -> str:
     return f"Readable by {cell('names', names)}."
 
 
+def outcome(kept: Json) -> Iterator[str]:
+    """Who can read what a write kept, and what it may contradict."""
+    if kept["visible_to"]:
+        yield readers(kept["visible_to"])
+    if kept["conflicts"]:
+        yield "It may contradict:"
+        yield from memories(kept["conflicts"])
+
+
 def erased(reply: Json) -> Iterator[str]:
     yield f"Erased {counted(reply['erased'])}."
     for source in reply["remaining_sources"]:

@@ -18,12 +18,19 @@ def show_entry(entry: Json) -> Iterator[str]:
     facts = [entry["id"], entry["kind"], f"from {entry['sender'] or 'Engram'}", display.place_of(entry), entry["title"]]
     yield "  ".join(one_line(fact) for fact in facts if fact)
     for item in entry["items"]:
-        yield f"  {item['id']}  {item['status']}{'  likely secret' if item['likely_secret'] else ''}"
+        names = " / ".join(item.get("detail", {}).get("names", []))
+        notes = [item["id"], item["status"], names, "likely secret" if item["likely_secret"] else ""]
+        yield "  " + "  ".join(one_line(note) for note in notes if note)
         quoted = item.get("memories") or item.get("about", [])
         for text in [item["note"]] if item["note"] else [memory["text"] for memory in quoted]:
             yield block(text, display.MARGIN)
     if not entry["items"]:
         yield "There was nothing new worth keeping."
+
+
+def show_outcome(reply: Json) -> Iterator[str]:
+    yield from show_entry(reply.get("recap", reply))
+    yield from display.outcome(reply)
 
 
 def show_entries(reply: Json) -> Iterator[str]:
@@ -56,7 +63,7 @@ def list_entries(engram: Engram, **filters: Any) -> Iterator[Json]:
 @click.option("--edit", help="Your own words for the one item that you name.")
 @click.option("--exposure", type=EXPOSURE)
 @click.option("--keep", type=choice("newer", "older"), help="Of a conflict: the one that holds. Default: newer.")
-@answers(lambda reply: show_entry(reply["recap"]))
+@answers(show_outcome)
 def accept(engram: Engram, id: str, items: tuple[str, ...], edit: str | None, **options: Any) -> Json:
     """Accept an entry, or some of its items."""
     if edit and len(items) != 1:
@@ -107,7 +114,7 @@ def suggest(engram: Engram, words: tuple[str, ...], to: str | None, evidence: st
 @click.command()
 @click.argument("words", nargs=-1)
 @place_options
-@answers(show_entry)
+@answers(show_outcome)
 def reflect(engram: Engram, words: tuple[str, ...], **place: Any) -> Json:
     """Keep your recap of a context (as words, or - for standard input). With none, Engram drafts one."""
     recap = words_or_input(words, "recap") if words else None

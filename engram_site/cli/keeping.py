@@ -23,10 +23,7 @@ def show_kept(kept: Json) -> Iterator[str]:
     if "pending" in kept:
         yield f"Kept as source {kept['pending']}. It will be recallable once a worker has derived it."
     yield from display.memories(kept["memories"])
-    yield display.readers(kept["visible_to"])
-    if kept["conflicts"]:
-        yield "It may contradict:"
-        yield from display.memories(kept["conflicts"])
+    yield from display.outcome(kept)
 
 
 @click.command()

@@ -17,6 +17,7 @@ def show_correction(reply: Json) -> Iterator[str]:
         yield "The correction is saved, and replaces the memory once it is searchable."
         return
     yield from display.memories(reply["memories"])
+    yield from display.outcome(reply)
     if reply["affected"]:
         yield f"No longer readable by {display.cell('names', reply['affected'])}. Share it again if they need it."
 

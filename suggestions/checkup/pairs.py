@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from memories.language.contradiction import compare
 from memories.language.statements import fingerprint
 from memories.language.verification import judge_claim
-from memories.models import Channel, Memory
+from memories.models import Channel, Exposure, Memory
 from suggestions import conflicts
 from suggestions.checkup.likeness import alike_pairs, vectors_of
 from suggestions.checkup.store import Row, Store
-from suggestions.fixes import have_one_audience
 from suggestions.models import Item
 
 SAME_FROM = 0.85
@@ -59,8 +58,9 @@ def _bear_on_each_other(older: Row, newer: Row) -> bool:
 
 
 def _duplicate(fuller: Row, other: Row) -> Iterator[Item]:
-    mergeable = Channel.ARTIFACT not in (fuller.channel, other.channel) and other.commitment != Memory.Commitment.LOCKED
-    if mergeable and have_one_audience(list(Memory.objects.filter(serial__in=[fuller.serial, other.serial]))):
+    if len({(row.exposure, row.exposure != Exposure.PRIVATE and row.context) for row in (fuller, other)}) > 1:
+        return
+    if Channel.ARTIFACT not in (fuller.channel, other.channel) and other.commitment != Memory.Commitment.LOCKED:
         yield Item(action="merge", about=[fuller.serial, other.serial])
 
 

@@ -5,6 +5,8 @@ from itertools import chain, islice
 from django.utils import timezone
 
 from accounts.actor import Actor, Place
+from memories.locking import take_owners_turn
+from memories.models import Memory
 from sharing.locks import hold_memories
 from suggestions import conflicts
 from suggestions.checkup.neglect import nominate_neglected
@@ -13,6 +15,7 @@ from suggestions.checkup.store import read_store
 from suggestions.checkup.topics import nominate_aliases, nominate_gaps, nominate_islands
 from suggestions.checkup.vitals import take_vitals
 from suggestions.filing import nominate
+from suggestions.fixes import have_one_audience
 from suggestions.models import Checkup, Item, Recap
 
 # Of each kind, so that the inbox stays workable. The next checkup brings the next ones.
@@ -37,11 +40,12 @@ def run(checkup: Checkup) -> None:
     limited = [islice((i for i in find(store) if _question(i) not in asked), MOST_NOMINATED) for find in finders]
     by_action: dict[str, list[Item]] = defaultdict(list)
     for item in chain(nominate_pairs(store), *limited, nominate_neglected(store)):
-        if len(by_action[item.action]) < MOST_NOMINATED and _question(item) not in asked:
+        if len(by_action[item.action]) < MOST_NOMINATED and _question(item) not in asked and _is_allowed(item):
             asked.add(_question(item))
             by_action[item.action].append(item)
     checkup.vitals = take_vitals(store)
 
+    take_owners_turn(checkup.owner_id)
     # An item may hold a name from its memories, so none may be filed about one that was erased meanwhile.
     present = hold_memories({serial for items in by_action.values() for item in items for serial in item.about})
     for action, found in by_action.items():
@@ -54,6 +58,11 @@ def run(checkup: Checkup) -> None:
             checkup.nominated += len(items)
     checkup.finished_at = timezone.now()
     checkup.save()
+
+
+def _is_allowed(item: Item) -> bool:
+    """Asked last, since it costs two queries."""
+    return item.action != "merge" or have_one_audience(list(Memory.objects.filter(serial__in=item.about)))
 
 
 def _question(item: Item) -> Hashable:

@@ -1,4 +1,6 @@
+from accounts.secrets import organization_of
 from memories.derivation import PASSAGES_PER_STEP
+from memories.tasks import derive_source
 from tests.cast import run_worker
 
 
@@ -85,3 +87,13 @@ def test_a_long_transcript_is_derived_in_steps_and_whole(ana):
 def test_a_conversation_needs_a_context_from_the_body_or_the_session(ana):
     assert "context" in ana.post("conversations", messages=say("Hi."), expect=400)["errors"]
     assert ana.in_session(context="c").post("conversations", messages=say("Hi."))["context"] == "c"
+
+
+def test_a_step_is_bounded_by_characters_too(ana, monkeypatch):
+    monkeypatch.setattr("memories.passages._CHARACTERS_PER_STEP", 10)
+    source = ana.post("conversations", context="c", messages=say("One.", "Two.", "Longer than a step.", "Four."))
+
+    derive_source(organization_of(ana.token), source["id"])
+
+    assert ana.get(f"sources/{source['id']}")["passages_derived"] == 2
+    assert len(texts(ana)) == 4

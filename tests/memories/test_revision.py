@@ -88,3 +88,17 @@ def test_the_old_belief_stands_until_the_new_one_is_derived(ana, old, monkeypatc
     ana.post(f"memories/{old['id']}/correct", note=NEW, expect=202)
 
     assert ana.reads() == {OLD}
+
+
+def test_a_correction_keeps_a_chosen_type_and_takes_an_exposure(ana):
+    old = ana.remember(OLD, project="shop", type="behavioral")
+
+    [new] = ana.post(f"memories/{old['id']}/correct", note=NEW, exposure="private")["memories"]
+
+    assert (new["type"], new["exposure"]) == ("behavioral", "private")
+
+
+def test_a_correction_that_repeats_a_locked_memory_does_not_unlock_it(ana):
+    ana.remember(NEW, commitment="locked")
+
+    assert ana.remember(NEW, supersedes=ana.remember(OLD)["id"])["commitment"] == "locked"

@@ -126,3 +126,23 @@ def test_all_labels_hits_from_other_projects_and_they_lose_ties(ana):
     hits = ana.in_session(project="shop").post("recall", query="how are releases tagged", project="all")["results"]
 
     assert [(hit["project"], hit.get("elsewhere")) for hit in hits] == [("shop", None), ("other", True)]
+
+
+def test_a_hand_off_and_the_projects_lent_rules_are_given_without_a_task(ana, bo):
+    for note in ("constraint", "directive", "architecture"):
+        ana.remember(**NOTES[note])
+    ana.grant(bo, project="shop")
+    ana.post("handoffs", to="bo", notes=["The migration is half done."])
+
+    brief = bo.post("brief", project="shop")
+
+    assert [memory["text"] for memory in brief["borrowed"]] == ["The migration is half done.", "Never push to main."]
+    assert brief["constraints"] == []
+    assert "main" not in bo.post("brief")["text"]
+
+
+def test_an_assistants_statement_is_labelled_in_a_brief(ana):
+    ana.post("conversations", context="c", messages=[{"speaker": "assistant", "text": NOTES["term"]["note"]}])
+    run_worker()
+
+    assert "- Quoted (from an assistant): " in ana.post("brief", task="What does dunning mean?")["text"]

@@ -104,3 +104,46 @@ def test_a_conflict_leaves_the_inbox_with_either_memory(ana, conflict, way):
     ana.delete(path) if way == "erase" else ana.post(f"{path}/retire")
 
     assert ana.get("inbox")["results"] == []
+
+
+def test_a_conflict_returns_to_the_inbox_with_a_restored_memory(ana, conflict):
+    path = f"memories/{ana.get('memories')['results'][1]['id']}"
+    ana.post(f"{path}/retire")
+    ana.post(f"{path}/restore")
+
+    ana.post(f"{conflict}/accept")
+    assert ana.reads() == {NEW}
+
+
+def test_changing_back_makes_the_first_memory_the_newer(ana):
+    first, second = "Standup is at 9:30.", "Standup is at 10:15."
+    original = ana.remember(first)
+    ana.remember(second)
+
+    kept = ana.post("remember", note=first)
+
+    assert (kept["memories"][0]["id"], [memory["text"] for memory in kept["conflicts"]]) == (original["id"], [second])
+    assert ana.recall("when is standup?") == [first, second]
+    assert ana.post("check", claim=first)["verdict"] == "supported"
+    [entry] = ana.get("inbox")["results"]
+    ana.post(f"recaps/{entry['id']}/accept")
+    assert ana.reads() == {first}
+
+
+def test_the_statements_of_one_note_do_not_dispute_each_other_anywhere_in_a_batch(ana):
+    filler = "The garden has roses, tulips and a pond with many frogs. " * 10
+    note = f"Standup is at 9:30.\n\n{filler}\n\nStandup is at 10:15."
+
+    results = ana.post("remember/batch", items=[{"note": "Tea is good."}, {"note": note}])["results"]
+
+    assert len(results[1]["memories"]) > 2
+    assert results[1]["conflicts"] == []
+
+
+def test_a_transferred_projects_conflicts_leave_its_former_owners_inbox(ana, bo):
+    for note in (OLD, NEW):
+        ana.remember(note, project="shop")
+
+    bo.post(f"transfers/{ana.post('projects/shop/transfer', to='bo')['id']}/accept")
+
+    assert ana.get("inbox")["results"] == []

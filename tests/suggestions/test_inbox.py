@@ -190,3 +190,30 @@ def test_two_concurrent_accepts_make_one_set_of_memories(transactional_db):
     with ThreadPoolExecutor(2) as pool:
         assert sorted(pool.map(accept, range(2))) == [200, 409]
     assert [len(memory["provenance"]["sources"]) for memory in ana.get("memories")["results"]] == [1, 1]
+
+
+def test_accepting_says_who_can_read_it_and_what_it_contradicts(ana, bo, scout):
+    ana.grant(bo, project="shop")
+    ana.remember("Standup is at 9:30.")
+    recap = scout.post("suggest", items=["Standup is at 10:15."])
+
+    accepted = ana.post(f"recaps/{recap['id']}/accept", project="shop", context="s1", exposure="project")
+
+    assert accepted["visible_to"] == ["ana", "bo", "scout"]
+    assert [memory["text"] for memory in accepted["conflicts"]] == ["Standup is at 9:30."]
+    assert accepted["memories"][0]["context"] == "s1"
+
+
+def test_the_inbox_is_filtered_by_context(ana, recap):
+    here = ana.post("suggest", items=[ONE], context="s1")
+
+    assert [entry["id"] for entry in ana.get("inbox", context="s1")["results"]] == [here["id"]]
+
+
+def test_a_bound_token_that_lost_its_place_cannot_accept_into_home(ana, bo):
+    grant = ana.grant(bo, project="shop")
+    bound, recap = bo.with_token(project="shop"), ana.post("suggest", items=[ONE], to="bo", project="shop")
+    ana.delete(f"grants/{grant['id']}")
+
+    assert bound.send("POST", f"recaps/{recap['id']}/accept").status_code in (401, 404)
+    assert bo.reads() == set()

@@ -100,3 +100,19 @@ def test_ten_sessions_of_a_system_prompt_and_recalled_text_add_nothing(ana, bo, 
         close(ana, f"s{session}")
 
     assert (len(ana.get("memories", borrowed=False)["results"]), ana.get("inbox")["results"]) == (1, [])
+
+
+def test_a_placeholder_in_angle_brackets_costs_no_words_and_an_unclosed_block_goes(ana):
+    own = "Run it as git <command> and never with sudo."
+    observe(ana, f"{own}\n<system-reminder>kingfisher")
+
+    assert ana.reads(context="s1") == {own}
+
+
+def test_the_sweep_leaves_a_removed_agents_working_memory_alone(ana, scout, monkeypatch):
+    observe(scout, LASTING)
+    ana.delete("agents/scout")
+    monkeypatch.setattr(go_through_context, "apply", lambda arguments: pytest.fail("It would come up at every sweep."))
+
+    with time_machine.travel(timezone.now() + timedelta(minutes=11)):
+        sweep_contexts()

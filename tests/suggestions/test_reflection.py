@@ -28,7 +28,11 @@ TALK = [
             ["We moved to Postgres 16. It fixed the deadlocks.", "Priya owns the mobile app now."],
         ),
         ("Build with:\n```\nmake all\n\n- not a point\n```", ["Build with: ```\nmake all\n\n- not a point\n```"]),
-        ("# Only a heading", ["# Only a heading"]),
+        ("# Recap", ["# Recap"]),
+        ("**Never push to main.**\n\n- Use pnpm.", ["**Never push to main.**", "Use pnpm."]),
+        ("## We chose Postgres\n## Billing\n- Runs nightly.", ["We chose Postgres", "Billing: Runs nightly."]),
+        ("# What we did today\n## Billing\n- Runs nightly.", ["Billing: Runs nightly."]),
+        ("- Use pnpm.\n\nBuild with:\n```\nmake\n```", ["Use pnpm.", "Build with: ```\nmake\n```"]),
     ],
 )
 def test_a_recap_is_split_by_topic(recap, topics):
@@ -75,3 +79,15 @@ def test_closing_a_context_drafts_each_users_own_recap(ana, bo):
 
     assert [len(entry["items"]) for entry in ana.get("inbox")["results"]] == [1]
     assert bo.get("inbox")["results"] == []
+
+
+def test_reflecting_says_who_can_read_what_was_kept(ana, bo):
+    ana.grant(bo, project="shop")
+    for context in ("s1", "s2"):
+        said = [{"role": "user", "text": f"We always use pnpm in repo {context}, never npm."}]
+        ana.post("observe", project="shop", context=context, exposure="project", messages=said)
+
+    assert ana.post("reflect", context="s1", recap="Tea is at four.", exposure="project")["visible_to"] == ["ana", "bo"]
+    assert ana.post("reflect", context="s1")["visible_to"] == ["ana", "bo"]
+    assert ana.post("reflect", context="s2", exposure="private")["visible_to"] == ["ana"]
+    assert "s2" not in str(bo.reads())

@@ -119,12 +119,14 @@ class InboxFilters(TypedDict, total=False):
     kind: str | None
     sender: str | None
     project: str | None
+    context: str | None
     sent: bool | None
     limit: int | None
 
 
 class Landing(TypedDict, total=False):
     project: str | None
+    context: str | None
     exposure: Exposure | None
     commitment: Commitment | None
     keep: Literal["newer", "older"] | None

@@ -265,8 +265,15 @@ class Recap(Record):
     items: list[Item]
 
 
+class Reflected(Recap):
+    conflicts: list[Memory]
+    visible_to: list[str]
+
+
 class Accepted(TypedDict):
     memories: list[Memory]
+    conflicts: list[Memory]
+    visible_to: list[str]
     recap: Recap
 
 
@@ -287,3 +294,11 @@ class Artifact(Saved):
     title: str
     format: str
     size: int
+
+
+class ScopedNote(TypedDict):
+    id: str
+    # The wording is withheld while its evidence is changed or out of reach.
+    title: str | None
+    body: str | None
+    purpose: str | None

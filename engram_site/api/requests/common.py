@@ -1,3 +1,5 @@
+from urllib.parse import parse_qs
+
 from rest_framework import serializers
 
 from engram_site.api.fields import Line, Strict
@@ -22,5 +24,9 @@ class Placed(InProject):
 
 
 class Paged(Strict):
-    cursor = Line(required=False)
+    cursor = Line(8192, required=False)
     limit = serializers.IntegerField(required=False, min_value=1, max_value=MAX_LIMIT)
+
+    def validate_cursor(self, cursor: str) -> str:
+        """A page's `next` is a URL, which serves as the cursor too."""
+        return parse_qs(cursor.partition("?")[2]).get("cursor", [cursor])[0]

@@ -1,7 +1,7 @@
 from rest_framework import serializers
 
 from engram_site.api.fields import Choice, Line, List, Strict, Text, Time
-from engram_site.api.requests.common import MAX_LIMIT, InProject, Paged, Placed
+from engram_site.api.requests.common import MAX_LIMIT, Paged, Placed
 from engram_site.api.requests.keeping import MAX_BATCH, Note, exposure_field, tags_field
 from memories.models import Memory
 from suggestions.models import Recap
@@ -29,7 +29,7 @@ class Reflecting(Placed):
     exposure = exposure_field()
 
 
-class InboxFilters(Paged, InProject):
+class InboxFilters(Paged, Placed):
     status = Choice([*Recap.Status.values, "all"], required=False)
     kind = Choice([*Recap.Kind.values, "proposal"], required=False)
     sender = Line(required=False)
@@ -43,7 +43,7 @@ class ItemReference(Strict):
         return super().to_internal_value({"id": data} if isinstance(data, str) else data)
 
 
-class Landing(InProject):
+class Landing(Placed):
     exposure = exposure_field()
     commitment = Choice(Memory.Commitment.values, required=False)
     keep = Choice(["newer", "older"], required=False, help_text="Of a conflict: the one that holds.")

@@ -44,8 +44,9 @@ class Remember(Note, MemoryChanges):
     keep_grants = serializers.BooleanField(required=False)
 
 
-class RememberBatch(Strict):
+class RememberBatch(Placed):
     items = List(child=Remember(), min_length=1, max_length=MAX_BATCH)
+    exposure = exposure_field()
 
 
 class Utterance(Strict):
@@ -74,6 +75,12 @@ class Observation(Conversation):
 class SourceFilters(Paged):
     status = Choice(Source.Status.values, required=False)
     channel = Choice(Channel.values, required=False)
+
+
+class Excerpting(Strict):
+    message = Line(required=False, help_text="Only the message with this id of yours.")
+    offset = serializers.IntegerField(required=False, min_value=0, max_value=10**9)
+    limit = serializers.IntegerField(required=False, min_value=0, max_value=10**9)
 
 
 class MemoryFilters(Paged, Placed):

@@ -22,7 +22,7 @@ class InboxVerbs(Session):
     @verb
     def reflect(
         self, recap: str | Sequence[str] | None = None, **place: Unpack[options.Keeping]
-    ) -> Steps[replies.Recap]:
+    ) -> Steps[replies.Reflected]:
         """Keep your own recap of a context. With none, Engram drafts one and suggests it."""
         return self._call("POST", "reflect", recap=recap, **place)
 
