@@ -43,6 +43,11 @@ class Grant(Reply):
     reason: str
     created_at: datetime
 
+    @property
+    def can_be_made_again(self) -> bool:
+        """Exactly, from these fields, once revoked. Loans end with their grant, and a pin's name may be ambiguous."""
+        return not (self.parent or self.may_delegate or self.pin_project or self.pin_context)
+
 
 class Granted(Reply):
     grants: list[Grant]
@@ -101,7 +106,14 @@ def revoke(actor: Actor, *, id: str) -> Revoked:
 
 @action(writes=False)
 def list_grants(
-    actor: Actor, *, to: str | None = None, received: bool = False, cursor: str | None = None, limit: int = PAGE_SIZE
+    actor: Actor,
+    *,
+    to: str | None = None,
+    received: bool = False,
+    place: UUID | None = None,
+    ids: Sequence[UUID] | None = None,
+    cursor: str | None = None,
+    limit: int = PAGE_SIZE,
 ) -> Page[Grant]:
     """What you share, loans of your memories included; with `received`, what others share with you."""
     if received:
@@ -116,6 +128,10 @@ def list_grants(
     if to:
         grantee = find_user(to)
         sets = [grants.filter(user=grantee) for grants in sets]
+    if place:
+        sets = [grants.filter(content_object=place) for grants in sets if grants.model is not MemoryGrant]
+    if ids is not None:
+        sets = [grants.filter(id__in=ids) for grants in sets]
     rows, next_cursor = newest_first(sets, cursor, limit)
     return Page[Grant](results=describe_grants(actor, rows), next=next_cursor)
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from accounts.actor import Ability, Actor
-from accounts.errors import found
+from accounts.errors import Invalid, found
 from accounts.ids import require_id
 from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
 from actions.showing import Memory, shown_fields
@@ -38,10 +38,9 @@ class Version(Memory):
     superseded_by: UUID | None
 
 
-class History(Reply):
-    # Oldest first.
+class History(Page[Change]):
+    # The latest changes, oldest first. The next page holds earlier ones.
     results: list[Change]
-    next: None
     # This memory, those that it replaced and those that replaced it, oldest first.
     versions: list[Version]
     uses: int
@@ -58,17 +57,24 @@ class Revision(Reply):
 
 
 @action(Ability.RECALL, writes=False)
-def history(actor: Actor, *, id: str, project: str | None = None, context: str | None = None) -> History:
+def history(
+    actor: Actor,
+    *,
+    id: str,
+    project: str | None = None,
+    context: str | None = None,
+    cursor: str | None = None,
+    limit: int = _MOST_CHANGES,
+) -> History:
     """Every change in the status and strength of one of your memories, and its earlier and later versions."""
     actor = working_anywhere(actor, project, context)
     memory = found(_own(actor).filter(id=require_id(id, "memory")).first(), "memory")
-    latest = reversed(memory.transitions.order_by("-id")[:_MOST_CHANGES])
-    changes = [Change.model_validate(transition, from_attributes=True) for transition in latest]
+    changes, next_cursor = _changes(memory, cursor, limit)
     state = strengths_of([memory])[memory.serial]
     fades = memory.status == models.Memory.Status.ACTIVE and memory.commitment != models.Memory.Commitment.LOCKED
     return History(
-        results=[*_birth(memory), *changes],
-        next=None,
+        results=changes,
+        next=next_cursor,
         versions=list(_versions(actor, _lineage(actor, memory)).values()),
         uses=state.uses,
         fades_at=max(strength.fades_at(state.traces), timezone.now()) if fades else None,
@@ -86,7 +92,9 @@ def timeline(
 ) -> Page[Revision]:
     """Each time that you replaced, retired or restored a belief, newest first."""
     actor = working(actor, project, context)
-    revisions = Transition.objects.filter(memory__in=_own(actor), event__in=[*_ENDINGS, Transition.Event.RESTORED])
+    # As a scalar subquery it stays one look-up for each revision, where a join would read every memory.
+    own = Subquery(_own(actor).filter(serial=OuterRef("memory")).values("serial"))
+    revisions = Transition.objects.filter(memory=own, event__in=[*_ENDINGS, Transition.Event.RESTORED])
     rows, next_cursor = newest_first([revisions.select_related("memory")], cursor, limit)
     successors = list(
         _own(actor).filter(serial__in=[row.memory.superseded_by for row in rows if row.memory.superseded_by])
@@ -107,6 +115,20 @@ def timeline(
 
 def _own(actor: Actor) -> QuerySet[models.Memory]:
     return readable(actor, retired=True).memories.filter(owner=actor.user_id)
+
+
+def _changes(memory: models.Memory, cursor: str | None, limit: int) -> tuple[list[Change], str | None]:
+    """Changes are only ever appended, so the cursor is how many earlier ones there are."""
+    birth = _birth(memory)
+    end = len(birth) + memory.transitions.count()
+    if cursor:
+        if not cursor.isdecimal() or len(cursor) > 9:
+            raise Invalid("Pass the cursor as the previous page gave it.", field="cursor")
+        end = min(int(cursor), end)
+    start = max(end - limit, 0)
+    later = memory.transitions.order_by("id")[max(start - len(birth), 0) : max(end - len(birth), 0)]
+    changes = [Change.model_validate(transition, from_attributes=True) for transition in later]
+    return [*birth[start:end], *changes], str(start) if start else None
 
 
 def _birth(memory: models.Memory) -> list[Change]:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Count, Q
 
 from accounts.actor import Ability, Actor
 from accounts.ids import require_id
@@ -68,9 +68,10 @@ def preview_grant(
     reached = there.filter(reached_by(actor.user_id, target))
     held_back = there.exclude(reached_by(actor.user_id, target))
     newest = [list(part.order_by("-serial").values_list("serial", flat=True)[:limit]) for part in (reached, held_back)]
+    counts = there.aggregate(all=Count("*"), reached=Count("pk", filter=Q(reached_by(actor.user_id, target))))
     return Preview(
-        reached=reached.count(),
-        held_back=held_back.count(),
+        reached=counts["reached"],
+        held_back=counts["all"] - counts["reached"],
         reached_memories=show(actor, newest[0], via="preview"),
         held_back_memories=show(actor, newest[1], via="preview"),
     )

@@ -29,4 +29,7 @@ and those of `static/explorer/explorer.css` (rows, row-item, row-main, meta, chi
 There is no inline script or style, `hx-on`, or `[filter]` in `hx-trigger`: the Content-Security-Policy forbids them.
 `data-key="x"` gives a control a shortcut, and `data-row` on a link lets j and k reach it. A memory's text never goes
 in a title or in the message of `visit.done`, since browsers store both.
+
+`visit.done(..., undo=[Step("restore", id)])` puts Undo on the message. An element with `data-live="arrivals"`, or the
+URL name of a `Nav` with a count, gets a `news` event when that number grows (`static/explorer/live.js`).
 """

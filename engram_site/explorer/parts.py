@@ -22,7 +22,7 @@ class Nav:
     url_name: str
     icon: str
     order: int
-    group: Literal["work", "organize", "settings"] = "work"
+    group: Literal["work", "explore", "organize", "settings"] = "work"
     # The shortcut is g, then this key.
     key: str = ""
     count: Callable[["Visit"], int] | None = None

@@ -7,7 +7,7 @@ from django.urls import reverse
 from engram_site.explorer.parts import Nav, parts
 from engram_site.explorer.visit import Visit
 
-_GROUPS = {"work": "", "organize": "Organize", "settings": "Settings"}
+_GROUPS = {"work": "", "explore": "Explore", "organize": "Organize", "settings": "Settings"}
 
 
 @dataclass(frozen=True)
@@ -23,15 +23,26 @@ class Sidebar:
     groups: list[tuple[str, list[Link]]]
     # Where the project switcher leads: to the same section if that depends on the project.
     switch_url: str
+    in_settings: bool
+    # What the page polls for news since it was made.
+    pulse_url: str
 
 
 def sidebar_for(visit: Visit) -> Sidebar:
     links = [_link(visit, entry) for entry in parts(Nav)]
-    staying = (link.url for link in links if link.current and link.entry.group == "work")
+    staying = (link.url for link in links if link.current and link.entry.group in ("work", "explore"))
     return Sidebar(
         groups=[(title, [link for link in links if link.entry.group == group]) for group, title in _GROUPS.items()],
         switch_url=next(staying, reverse("memories")),
+        in_settings=any(link.current and link.entry.group == "settings" for link in links),
+        pulse_url=reverse(
+            "pulse", query={"after": str(visit.began), "project": "" if visit.place == "all" else visit.place}
+        ),
     )
+
+
+def counts_for(visit: Visit) -> dict[str, int]:
+    return {entry.url_name: entry.count(visit) for entry in parts(Nav) if entry.count}
 
 
 def section_of(visit: Visit) -> str:

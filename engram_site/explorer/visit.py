@@ -1,6 +1,6 @@
 """One signed-in request, and the decorators that make a view of a function of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property, wraps
@@ -18,12 +18,14 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 
 from accounts.actor import Actor
 from accounts.errors import NotFound, Refusal
+from accounts.ids import new_id
 from accounts.models import User
 from actions.projects import Project
 from engram_site.api.requests.common import MAX_LIMIT
 from engram_site.api.routes import ENDPOINTS
 from engram_site.explorer.errors import is_htmx, refused
 from engram_site.explorer.forms import form_data
+from engram_site.explorer.undo import Step, offer
 
 View = Callable[..., HttpResponse]
 
@@ -33,6 +35,8 @@ _PLACE = "place"
 class Visit:
     def __init__(self, request: HttpRequest, user: User) -> None:
         self.request = request
+        # Ids sort by age, so whatever has a later one is news to this page.
+        self.began = new_id()
         self.data: QueryDict = request.POST if request.method == "POST" else request.GET
         self.is_post = request.method == "POST"
         self.is_htmx = is_htmx(request)
@@ -98,9 +102,9 @@ class Visit:
         name = template if self.is_htmx else template.partition("#")[0]
         return render(self.request, f"explorer/{name}", {"visit": self, **context})
 
-    def done(self, message: str, to: str | None = None) -> HttpResponse:
-        """Say what changed, on the page `to` or else on the page that the form was on."""
-        messages.success(self.request, message)
+    def done(self, message: str, to: str | None = None, *, undo: Sequence[Step] = ()) -> HttpResponse:
+        """Say what changed, on the page `to` or else on the page that the form was on. `undo` would reverse it."""
+        messages.success(self.request, message, extra_tags=offer(self.request, undo) if undo else "")
         if to is None and self.is_htmx:
             return HttpResponseClientRefresh()
         return go(self.request, to or local_url(self.request, self.request.headers.get("Referer")))
@@ -131,6 +135,7 @@ def _signed_in(*methods: str) -> Callable[[View], View]:
             except Refusal as refusal:
                 return refused(request, refusal, visit)
 
+        answer.__dict__.update(methods=methods)
         return answer
 
     return decorate

@@ -16,8 +16,28 @@ TYPES = {
 }
 COMMITMENTS = {"exploring": "Exploring", "leaning": "Leaning", "decided": "Decided", "locked": "Locked"}
 POLARITIES = {"none": "Information", "directive": "Something to do", "constraint": "Something to avoid"}
-CHANNELS = {"remember": "Note", "handoff": "Hand-off"}
-READS = {"recall": "in a search", "list": "in a list", "get": "by opening it"}
+CHANNELS = {
+    "remember": "Note",
+    "conversation": "Conversation",
+    "observe": "Observation",
+    "reflect": "Recap",
+    "suggest": "Accepted suggestion",
+    "artifact": "Document",
+    "import": "Import",
+    "handoff": "Hand-off",
+    "transfer": "Transfer",
+}
+READS = {
+    "recall": "in a search",
+    "list": "in a list",
+    "get": "by opening it",
+    "brief": "in a brief",
+    "check": "as evidence for a claim",
+    "ask": "in an answer",
+    "chat": "in a chat",
+    "graph": "in the graph",
+    "timeline": "on the timeline",
+}
 ABILITIES = {
     "recall": "Search and read memories",
     "write": "Keep new memories",

@@ -26,6 +26,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.timesince import timesince, timeuntil
 
+from actions.recaps import Recap
 from engram_site.explorer import words
 from engram_site.explorer.shell import section_of, sidebar_for
 
@@ -139,3 +140,14 @@ def reasons(signals: dict[str, float]) -> list[dict[str, Any]]:
         for name, points in ranked
         if abs(points) >= 0.05
     ]
+
+
+@register.filter
+def gist(entry: Recap) -> str:
+    """The words by which an inbox entry is known in the list."""
+    for item in entry.items[:1]:
+        # Of a conflict's two memories, the newer.
+        texts = [item.note, *(memory.text for memory in (*item.memories, *reversed(item.about)))]
+        if any(texts) and entry.kind != "health":
+            return next(filter(None, texts))
+    return entry.title or "Suggested memories"

@@ -29,6 +29,15 @@ class Transition(Record):
     # Earlier than `at` where the owner dated the memory that replaced this one.
     effective_at = models.DateTimeField(default=timezone.now)
 
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["organization", "id"],
+                name="transition_revisions",
+                condition=models.Q(event__in=["retired", "superseded", "restored"]),
+            )
+        ]
+
 
 class Strength(TenantModel):
     """The uses of a memory that has had any. Kept apart, so that using a memory does not rewrite its row."""

@@ -79,9 +79,20 @@ class Memory(TenantModel, Placed):
         indexes = [
             models.Index(
                 fields=["owner", "serial"],
-                include=["organization", "project", "context", "exposure", "tier", "status"],
+                include=[
+                    "organization",
+                    "project",
+                    "context",
+                    "exposure",
+                    "tier",
+                    "status",
+                    "id",
+                    "type",
+                    "occurred_at",
+                ],
                 name="memory_by_owner",
             ),
+            models.Index(fields=["owner", "id"], name="memory_newest"),
             models.Index(
                 fields=["context", "owner", "position"],
                 name="memory_neighbours",

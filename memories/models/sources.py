@@ -58,6 +58,9 @@ class Source(Record, Placed):
         indexes = [
             models.Index(fields=["owner", "id"], name="source_by_owner"),
             models.Index(fields=["organization", "due_at"], name="source_due", condition=models.Q(status="pending")),
+            models.Index(
+                fields=["owner", "id"], name="source_unfinished", condition=models.Q(status__in=["pending", "failed"])
+            ),
             models.Index(fields=["created_at"], name="source_working", condition=models.Q(tier="working")),
         ]
 
@@ -69,7 +72,7 @@ class Source(Record, Placed):
 class Message(TenantModel):
     """One verbatim message of a transcript."""
 
-    source = models.ForeignKey(Source, models.CASCADE, related_name="messages")
+    source = models.ForeignKey(Source, models.CASCADE, db_index=False, related_name="messages")
     owner = models.ForeignKey(User, models.PROTECT, db_index=False, db_constraint=False, related_name="+")
     context = models.ForeignKey(Context, models.SET_NULL, null=True, db_index=False, related_name="+")
     position = models.PositiveIntegerField()
@@ -84,5 +87,6 @@ class Message(TenantModel):
     class Meta:
         indexes = [
             models.Index(fields=["context", "owner", "position"], name="message_order"),
+            models.Index(fields=["source", "position"], name="message_in_source"),
             models.Index(fields=["fingerprint"], name="message_repeat"),
         ]

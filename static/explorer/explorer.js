@@ -19,7 +19,8 @@ function paragraph(className, text) {
 
 function notify(notice) {
   notices.append(notice);
-  setTimeout(() => notice.remove(), NOTICE_MILLISECONDS);
+  // An offer to undo stays until it is dismissed: nobody should have to race for it.
+  if (!notice.querySelector("button")) setTimeout(() => notice.remove(), NOTICE_MILLISECONDS);
 }
 
 function showProblem(source, text, fieldName) {
@@ -40,7 +41,7 @@ function showProblem(source, text, fieldName) {
 
 // Adding them again after the load is what makes a screen reader say them.
 for (const notice of [...notices.children]) notify(notice);
-on("click", "#notices p", (notice) => notice.remove());
+on("click", "#notices p", (notice) => notice.closest("#notices > *").remove());
 
 on("htmx:beforeRequest", "*", (source, event) => {
   if ("background" in source.dataset) return document.hidden && event.preventDefault();

@@ -35,6 +35,7 @@ function escape(target) {
     menu.open = false;
     menu.querySelector("summary").focus();
   } else if (target.closest("#search") && !target.value) target.blur();
+  else if (!document.querySelector("dialog[open]")) document.getElementById("notices").replaceChildren();
 }
 
 document.addEventListener("keydown", (event) => {

@@ -17,7 +17,7 @@ expect.set_options(timeout=20_000)
 
 
 # Not for the session: while Playwright's event loop runs, Django refuses the other tests their database.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def chromium():
     program = shutil.which("chromium")
     if not program:
@@ -26,7 +26,7 @@ def chromium():
         yield playwright.chromium.launch(executable_path=program, args=_FLAGS)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def core(tmp_path_factory):
     model = fetch_model(DEFAULT_MODEL, settings.ENGRAM_MODELS_DIR)
     installation = Installation(tmp_path_factory.mktemp("browser") / "home", ENGRAM_EMBEDDING_MODEL=model)
@@ -49,15 +49,28 @@ def complaints():
 
 
 @pytest.fixture
-def join(chromium, core, admin_token, complaints):
-    """Invite a person, who follows the link and chooses a password. Returns their page."""
+def open_page(chromium, core, complaints):
+    """A page in a browser profile of its own."""
     contexts = []
 
-    def joined(name, **options):
+    def opened(**options):
         contexts.append(chromium.new_context(base_url=core.home.launch().local_url, **options))
         page = contexts[-1].new_page()
         page.on("console", lambda message: complaints.append(message.text))
         page.on("pageerror", lambda error: complaints.append(str(error)))
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+
+
+@pytest.fixture
+def join(open_page, core, admin_token):
+    """Invite a person, who follows the link and chooses a password. Returns their page."""
+
+    def joined(name, **options):
+        page = open_page(**options)
         page.goto(core.call("POST", "invitations", token=admin_token, name=name)["url"])
         page.get_by_label("New password").fill("a long enough phrase")
         page.get_by_label("The same again").fill("a long enough phrase")
@@ -65,6 +78,4 @@ def join(chromium, core, admin_token, complaints):
         page.wait_for_url(re.compile("/memories$"))
         return page
 
-    yield joined
-    for context in contexts:
-        context.close()
+    return joined

@@ -1,7 +1,10 @@
 import re
+from functools import partial
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+
+from tests.browser.checks import violations
+from tests.engram_site.core.installation import eventually
 
 DEPLOY, HUNCH = "We deploy on Tuesdays.", "Maybe the cart cache has a race."
 MARKUP = "<img src=x onerror=alert(1)> <b hx-get=/nowhere hx-trigger=load>stays text</b>"
@@ -18,9 +21,97 @@ def remember(page, note, exposure=None):
 
 
 def assert_accessible(page):
-    violations = Axe().run(page).response["violations"]
-    serious = [v for v in violations if v["impact"] in ("serious", "critical")]
-    assert [(v["id"], node["html"]) for v in serious for node in v["nodes"]] == []
+    assert violations(page) == []
+
+
+def connect_a_tool(page, core):
+    """From the first-run page. Returns a way to call the API with the token that it shows."""
+    page.get_by_role("link", name="Or make a token").click()
+    page.get_by_role("dialog").locator("[name=label]").fill("my-tool")
+    page.keyboard.press("Enter")
+    token = page.get_by_role("textbox", name="Token", exact=True).input_value()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Done").click()
+    return partial(core.call, token=token)
+
+
+def press_and_wait(page, key):
+    with page.expect_navigation():
+        page.keyboard.press(key)
+
+
+def poll_now(page):
+    """As when the tab comes to the front, which spares waiting for the next poll."""
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+
+def test_on_the_first_run_a_tool_is_connected_and_its_writes_show_by_themselves(join, core):
+    page = join("fay")
+    expect(page.get_by_text("engram setup")).to_be_visible()
+    assert_accessible(page)
+    tool = connect_a_tool(page, core)
+    tool("POST", "remember", note="Fraud scores come from Kestrel.")
+    expect(page.get_by_role("link", name="Fraud scores come from Kestrel.")).to_be_visible()
+
+    page.keyboard.press("g")
+    press_and_wait(page, "p")
+    tool("POST", "remember", note="Kestrel is refit by Priya each month.")
+    poll_now(page)
+    page.get_by_role("link", name="1 new memory").click()
+    page.get_by_role("link", name="Fraud scores").click()
+    page.get_by_role("main").get_by_role("link", name="Graph").click()
+
+    name = page.get_by_role("link", name="Priya, in 1 memory here")
+    name.hover()
+    before = name.bounding_box()
+    page.mouse.down()
+    page.mouse.move(before["x"] + 150, before["y"] + 40, steps=3)
+    page.mouse.up()
+    eventually(lambda: name.bounding_box()["x"] > before["x"] + 50)
+    expect(page).to_have_url(re.compile("memory="))
+    name.click()
+    expect(page.get_by_role("heading", name="Around Priya")).to_be_visible()
+
+
+def test_recaps_are_triaged_by_keyboard(join, core):
+    page = join("gil")
+    token = connect_a_tool(page, core)("POST", "agents", name="helper")["token"]
+    page.keyboard.press("g")
+    press_and_wait(page, "i")
+    for note in (DEPLOY, HUNCH):
+        core.call("POST", "suggest", token=token, to="gil", items=[{"note": note}])
+    poll_now(page)
+    expect(page.locator("[data-count=inbox]")).to_have_text("2")
+    expect(page.locator(".entries > li")).to_have_count(2)
+
+    page.keyboard.press("j")
+    page.keyboard.press("j")
+    expect(page.locator("#entry textarea")).to_have_value(DEPLOY)
+    press_and_wait(page, "a")
+    expect(page.locator("#notices")).to_have_text("Accepted: 1 memory kept.")
+    press_and_wait(page, "r")
+    expect(page.locator("[data-count=inbox]")).to_be_hidden()
+    page.keyboard.press("g")
+    press_and_wait(page, "m")
+    expect(page.locator(".memory-text")).to_have_text([DEPLOY])
+
+
+def test_a_conflict_is_resolved_undone_and_resolved_the_other_way(join):
+    page, older, newer = join("hal"), "The API listens on port 8080.", "The API listens on port 9090."
+    remember(page, older)
+    remember(page, newer)
+    expect(page.locator("#notices")).to_contain_text("may contradict")
+    page.get_by_role("link", name="Inbox").click()
+    expect(page.locator("#entry del")).to_have_text("8080.")
+    assert_accessible(page)
+    with page.expect_navigation():
+        page.get_by_role("button", name="Keep older").click()
+    assert_accessible(page)
+    press_and_wait(page, "z")
+    with page.expect_navigation():
+        page.locator("#entry").get_by_role("button", name="Keep newer").click()
+    page.get_by_role("link", name="Memories", exact=True).click()
+    expect(page.locator(".memory-text")).to_have_text([newer])
 
 
 def test_a_newcomer_signs_in_remembers_and_finds_by_keyboard(join):
@@ -79,7 +170,6 @@ def test_a_project_is_shared_seen_by_the_other_and_revoked(join):
 
     ana.goto("/sharing")
     ana.get_by_role("button", name="Revoke: bo").click()
-    ana.get_by_role("dialog").get_by_role("button", name="Revoke").click()
     expect(ana.get_by_text("You share nothing")).to_be_visible()
     bo.reload()
     expect(bo.get_by_role("heading", name="Welcome, bo")).to_be_visible()

@@ -30,6 +30,8 @@ class Previewing(Target):
 class GrantFilters(Paged):
     to = Line(required=False)
     received = serializers.BooleanField(required=False)
+    place = serializers.UUIDField(required=False, help_text="Only grants on the project or context with this id.")
+    ids = List(child=serializers.UUIDField(), required=False, max_length=MAX_LIMIT)
 
 
 class ReadFilters(Paged):

@@ -1,6 +1,13 @@
 from actions import conversations, keeping, sources
 from engram_site.api.endpoint import Endpoint
-from engram_site.api.requests.keeping import Conversation, Observation, Remember, RememberBatch, SourceFilters
+from engram_site.api.requests.keeping import (
+    Conversation,
+    Excerpting,
+    Observation,
+    Remember,
+    RememberBatch,
+    SourceFilters,
+)
 
 ENDPOINTS = [
     Endpoint("POST", "remember", keeping.remember, Remember, 201),
@@ -10,6 +17,6 @@ ENDPOINTS = [
     Endpoint("GET", "sources", sources.list_sources, SourceFilters),
     Endpoint("GET", "sources/{id}", sources.get_source),
     Endpoint("DELETE", "sources/{id}", sources.delete_source),
-    Endpoint("GET", "sources/{id}/verbatim", sources.read_source),
+    Endpoint("GET", "sources/{id}/verbatim", sources.read_source, Excerpting),
     Endpoint("POST", "sources/{id}/retry", sources.retry_source, status=202),
 ]

@@ -7,6 +7,14 @@ from engram_site.explorer.visit import Visit, page
 
 _PHRASES = {
     "source.kept": "Kept a note or conversation",
+    "project.created": "Started the project",
+    "memory.changed": "Changed a memory’s settings",
+    "memory.retired": "Retired a memory",
+    "memory.restored": "Restored a memory",
+    "recap.accepted": "Accepted an inbox entry",
+    "recap.rejected": "Rejected an inbox entry",
+    "recap.undone": "Took back a decision in the inbox",
+    "checkup.started": "Started a checkup",
     "grant.made": "Shared",
     "grant.revoked": "Ended a share",
     "handoff.made": "Handed off a copy",

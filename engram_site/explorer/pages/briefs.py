@@ -25,5 +25,5 @@ def check(visit: Visit) -> HttpResponse:
 PARTS = [
     path("brief", brief, name="brief"),
     path("brief/check", check, name="check"),
-    Nav("Brief", "brief", icon="checklist", order=40, key="b"),
+    Nav("Brief", "brief", icon="checklist", order=34, group="explore", key="b"),
 ]

@@ -73,5 +73,5 @@ def _bars(counts: Sequence[int]) -> list[dict[str, Any]]:
 PARTS = [
     path("health", health, name="health"),
     path("health/checkup", start, name="health-checkup"),
-    Nav("Health", "health", icon="heartbeat", order=57, group="organize", key="h"),
+    Nav("Health", "health", icon="heartbeat", order=36, group="explore", key="h"),
 ]

@@ -11,7 +11,8 @@ from actions.history import History
 from actions.keeping import Kept
 from actions.showing import Memory
 from engram_site.explorer import words
-from engram_site.explorer.parts import Nav, Panel
+from engram_site.explorer.parts import Panel
+from engram_site.explorer.undo import Step
 from engram_site.explorer.visit import Visit, change, dialog, page
 
 _EVENTS = {
@@ -32,7 +33,7 @@ _LEFT, _WIDTH, _TOP, _HEIGHT = 26, 568, 6, 80
 
 
 @page
-def timeline(visit: Visit) -> HttpResponse:
+def changed_beliefs(visit: Visit) -> HttpResponse:
     question, day = visit.data.get("ask", ""), visit.data.get("on")
     asked = (
         visit.call("recall", query=question, as_of=f"{day}T23:59:59Z", browsing=True)
@@ -58,7 +59,7 @@ def correct(visit: Visit, id: str) -> HttpResponse:
 @change
 def retire(visit: Visit, id: str) -> HttpResponse:
     visit.call("retire", id)
-    return visit.done("Retired. Restore brings it back.")
+    return visit.done("Retired. It has left searches, briefs and shares.", undo=[Step("restore", str(id))])
 
 
 @change
@@ -99,12 +100,11 @@ def _chart(history: History, memory: Memory) -> dict[str, str]:
 
 
 PARTS = [
-    path("timeline", timeline, name="timeline"),
+    path("timeline/changes", changed_beliefs, name="timeline-changes"),
     path("memories/<uuid:id>/correct", correct, name="memory-correct"),
     path("memories/<uuid:id>/retire", retire, name="memory-retire"),
     path("memories/<uuid:id>/restore", restore, name="memory-restore"),
     path("memories/<uuid:id>/feedback", feedback, name="memory-feedback"),
-    Nav("Timeline", "timeline", icon="timeline", order=45, key="t"),
     Panel("history/actions.html", order=10, slot="actions"),
     Panel("history/panel.html", order=30, load=_history),
 ]

@@ -8,6 +8,7 @@ from django.urls import path, reverse
 
 from engram_site.explorer import words
 from engram_site.explorer.parts import Nav
+from engram_site.explorer.undo import Step
 from engram_site.explorer.visit import Visit, change, dialog, local_url, page
 
 KINDS = [
@@ -38,7 +39,7 @@ def entry(visit: Visit, id: str) -> HttpResponse:
 def accept(visit: Visit, id: str) -> HttpResponse:
     accepted = visit.submit("accept", id, **_one_item(visit))
     kept = f"Accepted: {words.memories(len(accepted.memories))} kept." if accepted.memories else None
-    return _decided(visit, kept or "Done. You can undo it under Decided.", accepted.recap)
+    return _decided(visit, kept or "Done.", accepted.recap)
 
 
 @change
@@ -81,7 +82,15 @@ def _one_item(visit: Visit) -> dict[str, Any]:
 def _decided(visit: Visit, message: str, recap: Any) -> HttpResponse:
     """Stay on an entry that still has items waiting; else the list opens the next one."""
     url = _list_url(visit)
-    return visit.done(message, f"{url}{'&' if '?' in url else '?'}entry={recap.id}" if recap.status == "open" else url)
+    to = f"{url}{'&' if '?' in url else '?'}entry={recap.id}" if recap.status == "open" else url
+    return visit.done(message, to, undo=_way_back(visit, recap))
+
+
+def _way_back(visit: Visit, recap: Any) -> list[Step]:
+    """A suggestion's words are gone once it is decided, and undoing a whole entry would undo earlier decisions too."""
+    if recap.kind in ("recap", "proposal") or ("item" not in visit.data and len(recap.items) > 1):
+        return []
+    return [Step("undo", str(recap.id), _one_item(visit))]
 
 
 def _list_url(visit: Visit) -> str:

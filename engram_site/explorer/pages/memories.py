@@ -1,17 +1,19 @@
 """Browsing and searching memories, and acting on several at once."""
 
+from collections import defaultdict
 from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
-from django_htmx.http import HttpResponseStopPolling, replace_url
+from django_htmx.http import replace_url
 
 from accounts.errors import Invalid, NotFound
 from accounts.ids import parse_id
 from engram_site.explorer import words
 from engram_site.explorer.parts import Nav
+from engram_site.explorer.undo import Step
 from engram_site.explorer.visit import Visit, change, page
 
 _FILTERS = ("type", "exposure", "borrowed", "status", "tags", "context", "source")
@@ -56,22 +58,38 @@ def _tidy_url(visit: Visit) -> str:
     return f"{visit.request.path}?{query.urlencode()}"
 
 
-@page
-def arrivals(visit: Visit) -> HttpResponse:
-    """Polled by the list. It asks only about the viewer's own, since showing a borrowed memory counts as a read."""
+@change
+def expose(visit: Visit) -> HttpResponse:
+    chosen = selection(visit)
+    back = _exposures_now(visit, chosen)
+    exposed = visit.submit("set_exposure", memories=chosen)
+    others = words.listed([name for name in exposed.visible_to if name != visit.actor.name])
+    readers = f"{others} can read some or all of what you chose." if others else "Only you can read what you chose."
+    return visit.done(f"Changed {words.memories(exposed.changed)}. {readers}", undo=back if exposed.changed else ())
+
+
+def _exposures_now(visit: Visit, ids: list[str]) -> list[Step]:
+    """The steps that would give these memories the exposure that each has now."""
     visit.look_everywhere()
-    newest = visit.submit("list_memories", borrowed=False, limit=1).results
-    if not newest or newest[0].id <= (parse_id(visit.data.get("after", "")) or UUID(int=0)):
-        return HttpResponse(status=204)
-    return HttpResponseStopPolling(visit.render("memories/arrivals.html").content)
+    valid = [memory_id for memory_id in ids if parse_id(memory_id)]
+    having = defaultdict(list)
+    for status in (None, "retired"):
+        for memory in visit.every("list_memories", ids=valid, borrowed=False, status=status):
+            having[str(memory.exposure)].append(str(memory.id))
+    return [Step("set_exposure", data={"memories": held, "exposure": exposure}) for exposure, held in having.items()]
 
 
 @change
-def expose(visit: Visit) -> HttpResponse:
-    exposed = visit.submit("set_exposure", memories=selection(visit))
-    others = words.listed([name for name in exposed.visible_to if name != visit.actor.name])
-    readers = f"{others} can read some or all of what you chose." if others else "Only you can read what you chose."
-    return visit.done(f"Changed {words.memories(exposed.changed)}. {readers}")
+def retire(visit: Visit) -> HttpResponse:
+    retired = [visit.call("retire", memory) for memory in selection(visit)]
+    back = [Step("restore", str(memory.id)) for memory in retired]
+    return visit.done(f"Retired {words.memories(len(retired))}.", undo=back)
+
+
+@change
+def restore(visit: Visit) -> HttpResponse:
+    restored = [visit.call("restore", memory) for memory in selection(visit)]
+    return visit.done(f"Restored {words.memories(len(restored))}.")
 
 
 @change
@@ -107,7 +125,8 @@ def selection(visit: Visit) -> list[str]:
 PARTS = [
     path("", lambda request: redirect("memories"), name="start"),
     path("memories", browse, name="memories"),
-    path("memories/arrivals", arrivals, name="memories-arrivals"),
+    path("memories/retire", retire, name="memories-retire"),
+    path("memories/restore", restore, name="memories-restore"),
     path("memories/exposure", expose, name="memories-expose"),
     path("memories/delete", erase, name="memories-delete"),
     Nav("Memories", "memories", icon="stack-2", order=10, key="m"),

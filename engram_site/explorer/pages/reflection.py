@@ -10,7 +10,9 @@ from engram_site.explorer.visit import Visit, dialog
 def suggest(visit: Visit) -> HttpResponse:
     if not visit.is_post:
         people = [(user.name, user.name) for user in visit.every("list_users", kind="person")]
-        return visit.render("inbox/suggest.html", people=sorted(people))
+        return visit.render(
+            "inbox/suggest.html", people=sorted(people, key=lambda choice: (choice[0] == visit.actor.name, choice))
+        )
     item = {name: str(visit.data.get(name, "")).replace("\r\n", "\n") for name in ("note", "evidence")}
     return visit.done(f"Sent to {visit.submit('suggest', items=[item]).to}, who decides whether to keep it.")
 

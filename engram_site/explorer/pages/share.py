@@ -101,7 +101,7 @@ def _holders(visit: Visit, subject: Subject) -> list[Any]:
 
 
 def grants_on(visit: Visit, place_id: str) -> list[Grant]:
-    return [grant for grant in visit.every("list_grants") if str(grant.target) == place_id]
+    return visit.every("list_grants", place=place_id)
 
 
 def _recipients(visit: Visit) -> list[str]:

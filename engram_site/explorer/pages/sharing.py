@@ -6,9 +6,12 @@ from uuid import UUID
 from django.http import HttpResponse
 from django.urls import path
 
+from accounts.ids import require_id
+from actions.grants import Grant
 from actions.showing import Memory
 from engram_site.explorer import words
 from engram_site.explorer.parts import Nav
+from engram_site.explorer.undo import Step
 from engram_site.explorer.visit import Visit, change, page
 
 _QUOTED_PER_READ = 3
@@ -18,28 +21,35 @@ _QUOTED_PER_READ = 3
 def given(visit: Visit) -> HttpResponse:
     grants = visit.submit("list_grants", received=False)
     memories = _own_memories(visit, (grant.memory for grant in grants.results))
-    return _tab(visit, "given.html", page=grants, rows=[(g, memories.get(g.memory)) for g in grants.results])
+    return tab(visit, "given.html", page=grants, rows=[(g, memories.get(g.memory)) for g in grants.results])
 
 
 @page
 def received(visit: Visit) -> HttpResponse:
-    return _tab(visit, "received.html", page=visit.submit("list_grants", received=True))
+    return tab(visit, "received.html", page=visit.submit("list_grants", received=True))
 
 
 @change
 def revoke(visit: Visit, id: str) -> HttpResponse:
+    grants = visit.call("list_grants", ids=[str(require_id(id, "grant"))]).results
     visit.call("revoke", id)
-    return visit.done("Access has ended.")
+    ended = f"{grants[0].to}’s access to the {grants[0].grain} has ended." if grants else "Access has ended."
+    return visit.done(ended, undo=[_again(grant) for grant in grants if grant.can_be_made_again])
+
+
+def _again(grant: Grant) -> Step:
+    terms = grant.model_dump(mode="json", include={"to", "expires_at", "reason"})
+    return Step("grant", data={grant.grain: str(grant.target), **terms})
 
 
 @page
 def handoffs(visit: Visit) -> HttpResponse:
-    return _tab(visit, "handoffs.html", page=visit.submit("list_handoffs"))
+    return tab(visit, "handoffs.html", page=visit.submit("list_handoffs"))
 
 
 @page
 def tasks(visit: Visit) -> HttpResponse:
-    return _tab(visit, "tasks.html", page=visit.submit("list_tasks"))
+    return tab(visit, "tasks.html", page=visit.submit("list_tasks"))
 
 
 @change
@@ -54,12 +64,12 @@ def reads(visit: Visit) -> HttpResponse:
     quoted = [read.memories[:_QUOTED_PER_READ] for read in log.results]
     memories = _own_memories(visit, (memory for ids in quoted for memory in ids))
     rows = [(read, [memories[m] for m in ids if m in memories]) for read, ids in zip(log.results, quoted, strict=True)]
-    return _tab(visit, "reads.html", page=log, rows=rows)
+    return tab(visit, "reads.html", page=log, rows=rows)
 
 
 @page
 def transfers(visit: Visit) -> HttpResponse:
-    return _tab(visit, "transfers.html", page=visit.submit("list_transfers"))
+    return tab(visit, "transfers.html", page=visit.submit("list_transfers"))
 
 
 @change
@@ -74,7 +84,7 @@ def cancel_transfer(visit: Visit, id: str) -> HttpResponse:
     return visit.done("The offer has ended. Nothing moved.")
 
 
-def _tab(visit: Visit, template: str, **context: object) -> HttpResponse:
+def tab(visit: Visit, template: str, **context: object) -> HttpResponse:
     return visit.render(f"sharing/{template}", offers=_offers_waiting(visit), **context)
 
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.urls import path, reverse
+from rest_framework import serializers
 
 from accounts.errors import NotFound
 from actions.showing import Memory, Provenance
@@ -29,9 +29,16 @@ def show(visit: Visit, id: str) -> HttpResponse:
     source = visit.call("get_source", id)
     if source.channel == "artifact":
         return go(visit.request, reverse("artifact", args=[id]))
-    verbatim = visit.call("read_source", id)
-    transcript = Paginator(verbatim.messages, _MESSAGES_PER_PAGE).get_page(visit.data.get("page"))
-    return visit.render("sources/page.html", source=source, verbatim=verbatim, transcript=transcript)
+    verbatim = visit.submit("read_source", id, limit=_MESSAGES_PER_PAGE + 1)
+    offset = serializers.IntegerField().to_internal_value(visit.data.get("offset") or 0)
+    return visit.render(
+        "sources/page.html",
+        source=source,
+        verbatim=verbatim,
+        transcript=verbatim.messages[:_MESSAGES_PER_PAGE],
+        earlier=max(offset - _MESSAGES_PER_PAGE, 0) if offset else None,
+        later=offset + _MESSAGES_PER_PAGE if len(verbatim.messages) > _MESSAGES_PER_PAGE else None,
+    )
 
 
 @change
@@ -50,8 +57,9 @@ def _origin(visit: Visit, memory: Memory) -> dict[str, Any] | None:
     # An artifact has a page and a panel of its own.
     if memory.provenance is None or memory.provenance.channel == "artifact":
         return None
+    message = next(iter(memory.provenance.refs), None)
     try:
-        verbatim = visit.call("read_source", memory.provenance.source)
+        verbatim = visit.call("read_source", memory.provenance.source, message=message, limit=1 if message else 0)
     except NotFound:
         return None
     return {"provenance": memory.provenance, "intent": verbatim.intent, **_passage(verbatim, memory.provenance)}

@@ -7,7 +7,7 @@ from tests.access.replay.case import EVERY_CALLER, PEOPLE, PUBLIC, Case
 from tests.cast import Caller
 
 PASSWORDS = {"password": "a long enough phrase", "again": "a long enough phrase"}
-OWN_PAGES = """/memories /memories/arrivals /remember /share/people /sharing /sharing/with-me /sharing/handoffs
+OWN_PAGES = """/memories /remember /share/people /sharing /sharing/with-me /sharing/handoffs
     /sharing/tasks /sharing/reads /sharing/transfers /projects /projects/new /projects/contexts /projects/contexts/new
     /agents /agents/archive /agents/new /tokens /tokens/new /members /sources /audit /account"""
 ADMIN_PAGES = "/admin/ /admin/login/ /admin/jsi18n/ /admin/accounts/user/ /admin/accounts/invitation/ /members/invite"

@@ -41,7 +41,7 @@ CASES = [
     Case("GET timeline", needs="recall", open_to=EVERY_CALLER),
     Case("GET /brief", lambda s: {"task": "ledger"}, open_to=PEOPLE),
     Case("GET /brief/check", lambda s: {"claim": "The ledger is kept in Oslo."}, open_to=PEOPLE),
-    Case("GET /timeline", lambda s: {"ask": "ledger", "on": "2999-01-01"}, open_to=PEOPLE),
+    Case("GET /timeline/changes", lambda s: {"ask": "ledger", "on": "2999-01-01"}, open_to=PEOPLE),
     Case("GET /memories/{id}/correct", memory),
     Case("POST /memories/{id}/correct", lambda s: memory(s) | {"note": s.note(also="borrower")}),
     Case("POST /memories/{id}/retire", memory),

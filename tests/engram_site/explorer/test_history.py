@@ -10,8 +10,8 @@ def test_a_correction_shows_in_the_history_and_on_the_timeline(ana):
 
     page = browser.get(moved.url).text
     assert all(part in page for part in ("What you believed when", escape(old["text"]), '<polyline class="importance"'))
-    assert f"<del>{escape(old['text'])}</del>" in browser.get("/timeline").text
-    assert "held nothing" in browser.get("/timeline", {"ask": "port", "on": "2001-01-01"}).text
+    assert f"<del>{escape(old['text'])}</del>" in browser.get("/timeline/changes").text
+    assert "held nothing" in browser.get("/timeline/changes", {"ask": "port", "on": "2001-01-01"}).text
     assert "Restore" in browser.get(f"/memories/{old['id']}").text
 
 

@@ -1,6 +1,12 @@
 HOSTILE = '<img src=x onerror="alert(1)" hx-get="/x">'
 
 
+def test_a_conflict_is_listed_by_its_newer_words(ana):
+    for port in (8080, 9090):
+        ana.remember(f"The API listens on port {port}.")
+    assert 'dir="auto">The API listens on port 9090.</a>' in ana.browser().get("/inbox").text
+
+
 def test_an_entry_shows_its_evidence_as_text_and_an_edited_item_is_kept_as_edited(ana, scout):
     recap = scout.post("suggest", items=[{"note": HOSTILE, "evidence": f"Seen in {HOSTILE}"}, "Second."])
     browser = ana.browser()

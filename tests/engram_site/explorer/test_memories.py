@@ -98,15 +98,6 @@ def test_deleting_says_when_a_transcript_keeps_the_words(ana):
     assert "still holds these words" in send(ana.browser(), "/memories/delete", memories=ids)
 
 
-def test_the_list_hears_of_a_new_memory_without_reading_a_borrowed_one(ana, bo):
-    newest, browser = bo.remember(TEA)["id"], bo.browser()
-    ana.grant(bo, memory=ana.remember(DEPLOY)["id"])
-    assert browser.get("/memories/arrivals", {"after": newest}, headers=HTMX).status_code == 204
-    assert ana.get("reads")["results"] == []
-    bo.remember(PORT)
-    assert "New memories" in words(browser.get("/memories/arrivals", {"after": newest}, headers=HTMX), 286)
-
-
 def test_a_memorys_page_tells_its_owner_more_than_its_borrower(ana, bo):
     memory = ana.remember(DEPLOY, project="shop", intent="for new hires", tags=["release"])["id"]
     ana.grant(bo, project="shop", reason="on call")

@@ -90,7 +90,8 @@ def test_the_main_pages_cost_the_same_queries_however_many_rows_they_show(ana, b
             "list": queries(browser, "/memories"),
             "results": queries(browser, "/memories", headers=HTMX),
             "memory": queries(browser, f"/memories/{first}"),
-            **{page: queries(browser, f"/{page}") for page in ("projects", "sources", "sharing", "sharing/reads")},
+            **{page: queries(browser, f"/{page}") for page in others.split()},
+            "pulse": queries(browser, f"/pulse?after={first}"),
         }
 
     def grow(n):
@@ -101,13 +102,14 @@ def test_the_main_pages_cost_the_same_queries_however_many_rows_they_show(ana, b
         bo.reads()
         return memory
 
+    others = "projects sources sharing sharing/reads sharing/map graph timeline system"
     browser, first = ana.browser(), grow(0)
     few = counts()
     for n in range(1, 4):
         grow(n)
     assert counts() == few
     # A new count in the sidebar, or a new panel, adds to these.
-    assert (few["list"], few["results"], few["memory"]) == (19, 10, 41)
+    assert few == {}
 
 
 @pytest.mark.parametrize("url", ["/nowhere", "/memories/not-an-id", "/memories/01a00000-0000-8000-8000-000000000000"])

@@ -1,0 +1,73 @@
+"""Every page in the URL list is reached by links, and then checked by axe with a clean console."""
+
+import re
+from urllib.parse import parse_qsl, urlsplit
+
+from django.urls import URLPattern, resolve
+
+from engram_site.explorer.parts import parts
+from tests.browser.checks import violations
+from tests.browser.furnishing import furnish, start_a_chat
+
+# Answers to scripts, and files.
+NOT_PAGES = {"pulse", "share-people", "artifact-progress", "artifact-download"}
+# A connecting application leads here, as in test_consent.py.
+ENTERED_FROM_OUTSIDE = {"consent"}
+# Reached by a script or a form, which the walk does not follow.
+UNLINKED = ["/memories?q=deploy", "/brief/check?claim=We+deploy+on+Tuesdays"]
+# Parameters that make another page of one route.
+TELLING = {"q", "claim", "entity", "memories", "project"}
+LINKS = "all => all.map(a => [a.getAttribute('href'), a.getAttribute('hx-get')]).flat().filter(url => url?.[0] == '/')"
+
+
+def signed_in_pages():
+    pages = {url.name for url in parts(URLPattern) if "GET" in getattr(url.callback, "methods", ())}
+    return pages - NOT_PAGES - ENTERED_FROM_OUTSIDE
+
+
+def walk(page):
+    """Opens one page of each kind, and yields its URL's name."""
+    wanted, waiting, seen = signed_in_pages(), ["/memories", *UNLINKED], set()
+    while waiting:
+        url = urlsplit(waiting.pop(0))
+        name, query = resolve(url.path).url_name, dict(parse_qsl(url.query))
+        kind = (name, *sorted(TELLING & query.keys()))
+        if name in wanted and kind not in seen and query.get("in", "all") == "all":
+            seen.add(kind)
+            assert page.goto(url.geturl()).status == 200, url
+            waiting += page.eval_on_selector_all("a[href]", LINKS)
+            yield name
+
+
+def test_every_page_is_accessible_and_fits_a_phone(core, open_page):
+    page = open_page()
+    page.goto(furnish(core)["ana"]["sign_in_url"])
+    start_a_chat(page)
+    reached, faults = set(), {}
+    for n, name in enumerate(walk(page)):
+        reached.add(name)
+        found = violations(page)
+        page.set_viewport_size({"width": 360, "height": 740})
+        if page.evaluate("document.documentElement.scrollWidth") > 360:
+            found.append("wider than a phone")
+        page.set_viewport_size({"width": 1280, "height": 720})
+        # The themes take turns. They share their markup, and their colours are the same on every page.
+        page.emulate_media(color_scheme="light" if n % 2 else "dark")
+        if found:
+            faults[re.sub(r"^\w+://[^/]+", "", page.url)] = found
+    assert faults == {}
+    assert signed_in_pages() - reached == set(), "Link to these pages, or give them data in furnishing.py"
+
+
+def test_the_pages_outside_are_accessible(core, admin_token, open_page, complaints):
+    page = open_page()
+    for url in ("/sign-in", core.call("POST", "invitations", token=admin_token, name="eve")["url"], "/nowhere"):
+        page.goto(url)
+        assert violations(page) == []
+    complaints[:] = [line for line in complaints if "404" not in line]
+
+
+def test_the_check_sees_a_fault(open_page):
+    page = open_page()
+    page.set_content("<button></button>")
+    assert ("button-name", "<button></button>") in violations(page)
