@@ -35,3 +35,8 @@ def test_a_document_comes_back_byte_for_byte(ana, tmp_path):
     ana.api.delete_artifact(saved["id"])
     with pytest.raises(NotFound):
         ana.api.artifact_content(saved["id"])
+
+
+def test_an_organizations_note_is_listed_for_its_members(admin, bo):
+    note = admin.api.create_note("Reviews", "Every change has a second reader.", purpose="constraint")
+    assert [(listed["id"], listed["title"]) for listed in bo.api.notes()] == [(note["id"], "Reviews")]

@@ -298,7 +298,7 @@ class Artifact(Saved):
 
 class ScopedNote(TypedDict):
     id: str
-    # The wording is withheld while its evidence is changed or out of reach.
-    title: str | None
+    title: str
+    # None while the wording is withheld.
     body: str | None
     purpose: str | None

@@ -6,9 +6,12 @@ from engram_client.verbs.documents import DocumentVerbs
 from engram_client.verbs.inbox import InboxVerbs
 from engram_client.verbs.keeping import KeepingVerbs
 from engram_client.verbs.memories import MemoryVerbs
+from engram_client.verbs.notes import NoteVerbs
 from engram_client.verbs.places import PlaceVerbs
 from engram_client.verbs.sharing import SharingVerbs
 
 
-class Verbs(KeepingVerbs, MemoryVerbs, PlaceVerbs, SharingVerbs, InboxVerbs, DocumentVerbs, AccountVerbs, AnyRoute):
+class Verbs(
+    KeepingVerbs, MemoryVerbs, PlaceVerbs, SharingVerbs, InboxVerbs, DocumentVerbs, NoteVerbs, AccountVerbs, AnyRoute
+):
     pass
