@@ -44,6 +44,8 @@ def nominate(
 ) -> Recap:
     """File something that Engram itself noticed."""
     alike = Recap.objects.filter(recipient=recipient_id, status=Recap.Status.OPEN, group=group)
+    # An entry is archived whole, so what joined an old one would go before its time.
+    alike = alike.filter(created_at__gt=timezone.now() - timedelta(days=1))
     joined = alike.select_for_update().first() if group else None
     return file(joined or Recap(recipient_id=recipient_id, kind=kind, title=title, group=group), items, place)
 

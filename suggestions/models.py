@@ -34,7 +34,7 @@ class Recap(Record):
     title = models.CharField(max_length=200, default="")
     project = models.ForeignKey(Project, models.SET_NULL, null=True, related_name="+")
     context = models.ForeignKey(Context, models.SET_NULL, null=True, related_name="+")
-    # Nominations with the same key join one open entry, as an import's conflicts do.
+    # Nominations with the same key join that day's open entry, as an import's conflicts do.
     group = models.CharField(max_length=80, default="")
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from accounts.jobs import queue
 from accounts.models import User
+from accounts.sweeps import in_each_organization
 from accounts.tenancy import tenant
-from accounts.users import organization_ids
 from memories.models import Memory
 from suggestions.models import Checkup
 
@@ -26,12 +26,14 @@ def run_checkup(organization_id: int, checkup_id: str) -> None:
 @shared_task
 def schedule_checkups() -> None:
     """Start one for each user whose last is old enough, and nudge again those that were lost."""
+    in_each_organization(_schedule)
+
+
+def _schedule() -> None:
     since = timezone.now() - timedelta(days=settings.ENGRAM_CHECKUP_DAYS)
     has_history = Exists(Memory.objects.filter(owner=OuterRef("pk"), created_at__lte=since))
     checked = Exists(Checkup.objects.filter(owner=OuterRef("pk")).exclude(finished_at__lte=since))
-    for organization_id in organization_ids():
-        with tenant(organization_id):
-            due = User.objects.filter(has_history, ~checked, status=User.Status.ACTIVE, service=None)
-            Checkup.objects.bulk_create([Checkup(owner=user) for user in due], ignore_conflicts=True)
-            for checkup_id in Checkup.objects.filter(finished_at=None).values_list("id", flat=True):
-                queue("suggestions.checkup.tasks.run_checkup", organization_id, str(checkup_id))
+    due = User.objects.filter(has_history, ~checked, status=User.Status.ACTIVE, service=None)
+    Checkup.objects.bulk_create([Checkup(owner=user) for user in due], ignore_conflicts=True)
+    for organization_id, checkup_id in Checkup.objects.filter(finished_at=None).values_list("organization", "id"):
+        queue("suggestions.checkup.tasks.run_checkup", organization_id, str(checkup_id))

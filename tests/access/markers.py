@@ -3,6 +3,8 @@
 import re
 
 _MARKER = re.compile(r"zq[a-z]+\d+x", re.IGNORECASE)
+# Its random letters spell a marker now and then.
+_CSRF_TOKEN = re.compile(r'"[A-Za-z0-9]{64}"')
 
 
 def marker(kind, number):
@@ -10,4 +12,4 @@ def marker(kind, number):
 
 
 def markers_in(text):
-    return {found.lower() for found in _MARKER.findall(text)}
+    return {found.lower() for found in _MARKER.findall(_CSRF_TOKEN.sub("", text))}

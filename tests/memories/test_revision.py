@@ -102,3 +102,15 @@ def test_a_correction_that_repeats_a_locked_memory_does_not_unlock_it(ana):
     ana.remember(NEW, commitment="locked")
 
     assert ana.remember(NEW, supersedes=ana.remember(OLD)["id"])["commitment"] == "locked"
+
+
+def test_a_history_is_paged_from_its_latest_change(ana, old):
+    for verb in ("retire", "restore"):
+        ana.post(f"memories/{old['id']}/{verb}")
+
+    latest = ana.get(f"memories/{old['id']}/history", limit=2)
+    earlier = ana.get(latest["next"])
+
+    assert [change["event"] for change in earlier["results"] + latest["results"]] == ["learned", "retired", "restored"]
+    assert earlier["next"] is None
+    ana.get(f"memories/{old['id']}/history", cursor="banana", expect=400)

@@ -9,6 +9,7 @@ from accounts.secrets import organization_of
 from memories.tasks import apply_uses
 from suggestions.checkup.likeness import alike_pairs
 from suggestions.checkup.tasks import run_checkup, schedule_checkups
+from suggestions.tasks import archive_nominations
 from tests.tables import tables_holding
 
 FULLER, PLAIN = "The billing service uses PostgreSQL 16 in production.", "The billing service uses PostgreSQL 16."
@@ -184,3 +185,19 @@ def test_near_twins_are_found_among_thousands_without_comparing_all():
     found = {(earlier, later) for earlier, later, _ in alike_pairs(vectors.astype(np.float16))}
 
     assert len(found & {(n, 3000 + n) for n in range(100)}) >= 97
+
+
+def test_a_late_nomination_is_not_archived_with_an_early_one(ana):
+    start = timezone.now()
+    for day, note in ((0, RULE), (28, PLAIN)):
+        with time_machine.travel(start + timedelta(days=day)):
+            ana.remember(note)
+    for day in (91, 119):
+        with time_machine.travel(start + timedelta(days=day)):
+            check_up(ana)
+
+    with time_machine.travel(start + timedelta(days=122)):
+        archive_nominations()
+
+    [entry] = ana.get("inbox")["results"]
+    assert [item["about"][0]["text"] for item in entry["items"]] == [PLAIN]

@@ -8,6 +8,6 @@ ENDPOINTS = [
     Endpoint("POST", "memories/{id}/retire", revision.retire, Placed),
     Endpoint("POST", "memories/{id}/restore", revision.restore, Placed),
     Endpoint("POST", "memories/{id}/feedback", revision.feedback, Feedback),
-    Endpoint("GET", "memories/{id}/history", history.history, Placed),
+    Endpoint("GET", "memories/{id}/history", history.history, TimelineFilters),
     Endpoint("GET", "timeline", history.timeline, TimelineFilters),
 ]
