@@ -1,11 +1,12 @@
-"""Accuracy and cost of the text analysis on a labelled file.
+"""Accuracy and cost of the text analysis on labelled examples.
 
-python -m benchmarks.language engineering-notes.json [--half even|odd] [--errors]
+python -m benchmarks.language FILE.json|FOLDER [--errors]
 """
 
 import argparse
 import json
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -15,13 +16,20 @@ from typing import Any
 from memories.language.classification import classify
 from memories.language.contradiction import compare
 from memories.language.dates import find_periods
+from memories.language.english.fit_kinds import read_examples
 from memories.language.entities import find_entities
+from memories.language.kinds import CONDUCT, LASTING
 from memories.language.lasting import judge_lasting
 from memories.language.statements import fingerprint, split_statements
 from memories.language.verification import judge_claim
 
 Row = dict[str, Any]
-HALVES = {"all": slice(None), "even": slice(0, None, 2), "odd": slice(1, None, 2)}
+TYPE_OF_KIND = dict.fromkeys(CONDUCT, "behavioral") | {
+    "term": "terminological",
+    "procedure": "procedural",
+    "design": "architectural",
+    "event": "episodic",
+}
 ANCHOR = datetime(2023, 5, 24, tzinfo=UTC)
 
 
@@ -31,6 +39,19 @@ class Measure:
     rows: list[Row]
     counts: Callable[[Row], bool]
     is_fault: bool = False
+
+
+def load(path: Path) -> dict[str, list[Row]]:
+    """A JSON file of labelled rows, or a folder of sentences listed under their kinds."""
+    if not path.is_dir():
+        return defaultdict(list, json.loads(path.read_bytes()))
+    examples = list(read_examples(path.glob("*.txt")))
+    return defaultdict(
+        list,
+        types=[{"type": TYPE_OF_KIND[kind], "text": text} for text, kind in examples if kind in TYPE_OF_KIND],
+        polarity=[{"polarity": kind, "text": text} for text, kind in examples if kind in ("directive", "constraint")],
+        chatter=[{"keep": kind in LASTING, "text": text} for text, kind in examples],
+    )
 
 
 def measures(data: dict[str, list[Row]]) -> Iterator[Measure]:
@@ -49,13 +70,13 @@ def measures(data: dict[str, list[Row]]) -> Iterator[Measure]:
     )
     yield Measure("false alarms", compatible, lambda row: compare(row["a"], row["b"]) == "conflict", is_fault=True)
     yield Measure("compatible unsure", compatible, lambda row: compare(row["a"], row["b"]) == "unsure", is_fault=True)
-    claims = data.get("claims", [])
+    claims = data["claims"]
     yield Measure("claims right", claims, lambda row: judge_claim(row["claim"], row["statement"]) == row["verdict"])
 
 
-def print_accuracy(data: dict[str, list[Row]], half: slice, *, with_errors: bool) -> None:
+def print_accuracy(data: dict[str, list[Row]], *, with_errors: bool) -> None:
     for measure in measures(data):
-        if rows := measure.rows[half]:
+        if rows := measure.rows:
             count = sum(map(measure.counts, rows))
             print(f"{measure.name:28}{count:4}/{len(rows):<4}{count / len(rows):6.0%}")
         for row in rows if with_errors else []:
@@ -82,12 +103,11 @@ def print_costs(data: dict[str, list[Row]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("notes", type=Path, help="a JSON file with types, polarity, chatter, updates and compatible")
-    parser.add_argument("--half", choices=HALVES, default="all", help="score every second example only")
+    parser.add_argument("notes", type=Path, help="a JSON file of labelled rows, or a folder of sentences by kind")
     parser.add_argument("--errors", action="store_true", help="list the examples that were judged wrongly")
     options = parser.parse_args()
-    data = json.loads(options.notes.read_text(encoding="utf-8-sig"))
-    print_accuracy(data, HALVES[options.half], with_errors=options.errors)
+    data = load(options.notes)
+    print_accuracy(data, with_errors=options.errors)
     print_costs(data)
 
 

@@ -124,7 +124,9 @@ def _is_finite(tokens: list[Token], index: int) -> bool:
             "n" in word.parts and following.word.is_mostly_verb and following.text == following.word.lemma
         )
         return not is_followed_by_verb and (following is not END or word.is_mostly_verb)
-    return word.form == "ed" or previous.word.form == "s" or (previous.text.endswith("s") and previous.text[:-1].isupper())
+    return (
+        word.form == "ed" or previous.word.form == "s" or (previous.text.endswith("s") and previous.text[:-1].isupper())
+    )
 
 
 def _opens_clause(tokens: list[Token], index: int) -> bool:

@@ -61,32 +61,28 @@ ENDING_VERBS = words("""
     supersede leave sell lift archive kill shut disband revoke withdraw terminate resign uninstall swap delete end
 """)
 ENDED_STATES = words("gone deprecated archived retired discontinued cancelled canceled decommissioned")
-CHANGE = Cues({
-    1: """now, no longer, anymore, any more ^, instead, these days, nowadays, as of, (from|since) today, used to,
+CHANGE = Cues(
+    """now, no longer, anymore, any more ^, instead, these days, nowadays, as of, (from|since) today, used to,
         after all, going forward, (took|taken|takes|taking) over, (up|down) from, down to,
         (went|gone|goes|going) (up|down), (put|turned) (the|it|up|down), went from,
         effective (from|immediately|today), ^ (update|correction|actually|previously|formerly), update ^,
         from (next|this), starting (next|this|today|in|on), (have a|has a|got a|the|our|my) new,
         since (last|yesterday|january|february|march|april|may|june|july|august|september|october),
         since (november|december), (since|after) the (rewrite|redesign|migration|move|upgrade|switch|merger|reorg),
-        is gone, turned (on|off)""",
-})  # fmt: skip
-ADDITION = Cues({
-    1: "also, as well, in addition, additionally, another, (added|adds), alongside, a second, too ^",
-})  # fmt: skip
-DOUBT = Cues({
-    1: """(might|maybe|perhaps|possibly|probably|whether|could|would),
+        is gone, turned (on|off)"""
+)
+ADDITION = Cues("also, as well, in addition, additionally, another, (added|adds), alongside, a second, too ^")
+DOUBT = Cues(
+    """(might|maybe|perhaps|possibly|probably|whether|could|would),
         (considering|proposed|proposal|rumour|rumor|wish), thinking (of|about),
-        (plan|plans|planning|hope|hopes|hoping|wants|want) to, not sure, ^ suppose""",
-})  # fmt: skip
-OUT_OF_USE = Cues({
-    1: "(is|are|was|were|been) (switched off|turned off|shut down|dead|history|no more|obsolete) ^",
-})  # fmt: skip
-RULE_FOR_ANYONE = Cues({1: "you (need|must|have to|can|should|do not|no longer|now)"})
-OPINION = Cues({
-    1: """(incredible|great|awesome|amazing|cool|nice|lovely|wonderful|fantastic|gorgeous|fun),
-        (glad|proud|excited|grateful|thankful), (sounds|looks) (like|good), (is|am|are|was|were) (so|such)""",
-})  # fmt: skip
+        (plan|plans|planning|hope|hopes|hoping|wants|want) to, not sure, ^ suppose"""
+)
+OUT_OF_USE = Cues("(is|are|was|were|been) (switched off|turned off|shut down|dead|history|no more|obsolete) ^")
+RULE_FOR_ANYONE = Cues("you (need|must|have to|can|should|do not|no longer|now)")
+OPINION = Cues(
+    """(incredible|great|awesome|amazing|cool|nice|lovely|wonderful|fantastic|gorgeous|fun),
+        (glad|proud|excited|grateful|thankful), (sounds|looks) (like|good), (is|am|are|was|were) (so|such)"""
+)
 EXCLUDING_PAIRS = {
     ("gone", "off"),
     ("went", "off"),
@@ -97,24 +93,22 @@ EXCLUDING_PAIRS = {
     ("used", "to"),
     ("away", "from"),
 }
-MOVING_HOME = Cues({1: "(moved|relocated|moving) to"})
+MOVING_HOME = Cues("(moved|relocated|moving) to")
 
 # A thing can have many of these at once...
-HAVING = Cues({
-    1: "(has|have) (a|an|two|three|some|no), (is|am|are) (a|an), (includes|include|offers|offer|sells|sell)",
-})  # fmt: skip
+HAVING = Cues("(has|have) (a|an|two|three|some|no), (is|am|are) (a|an), (includes|include|offers|offer|sells|sell)")
 MANY_OBJECTS = words("""
     like love enjoy hate dislike own lead manage maintain speak know play support accept allow require need visit
     buy read watch eat drink contain provide send log emit expose cover teach study want learn write publish consume
     track check attend collect export import call serve block treat handle validate print show
 """)
-ONE_OF_MANY = Cues({
-    1: """(can|may),
+ONE_OF_MANY = Cues(
+    """(can|may),
         (available|offered|sold|supported|accepted|allowed|used|translated|tested|popular) (in|on|by|into|at|for),
         (allergic|intolerant|sensitive|subscribed|connected|exposed|open) to, (interested|fluent|skilled) in,
         (depends|depend|relies|rely|works|work) (on|with), (friends|compatible|familiar|integrates|integrated) with,
-        (good|bad) at, (member|part|fan|afraid) of, (talks|talk|ships|ship|travels|sells) to""",
-})  # fmt: skip
+        (good|bad) at, (member|part|fan|afraid) of, (talks|talk|ships|ship|travels|sells) to"""
+)
 # ...and only one of these.
 COLOURS = words("red orange yellow green blue purple pink brown black white grey gray silver gold")
 USING = words("use uses")
@@ -124,13 +118,11 @@ ATTRIBUTES = words("""
     colour name default favourite status state level mode format language type size address title role theme region
     owner lead provider vendor currency priority policy strategy branch password editor unit method job
 """)
-ONE_HOLDER = Cues({
-    1: """(owns|leads|heads|manages|maintains|runs|chairs), is (the|our|my), is now (the|our|my),
-        (took|takes|taken) over, in charge, is (ceo|cto|cfo|coo|president|chair|head|lead|captain)""",
-})  # fmt: skip
-ONE_WAY = Cues({
-    1: "(prefer|prefers), (reports|report) to, (manages|owns|precedes|follows), than, (before|after)",
-})  # fmt: skip
+ONE_HOLDER = Cues(
+    """(owns|leads|heads|manages|maintains|runs|chairs), is (the|our|my), is now (the|our|my),
+        (took|takes|taken) over, in charge, is on (call|duty), is (ceo|cto|cfo|coo|president|chair|head|lead|captain)"""
+)
+ONE_WAY = Cues("(prefer|prefers), (reports|report) to, (manages|owns|precedes|follows), than, (before|after)")
 
 OPPOSITE_PREPOSITIONS = [
     {"before", "after"},
