@@ -14,6 +14,8 @@ def has_other_subject(pair: Alignment) -> bool:
         return True
     if _is_another_persons(pair.old, pair.new, pair.only_new) or _is_another_persons(pair.new, pair.old, pair.only_old):
         return True
+    if _is_a_relatives(pair):
+        return True
     if any(old.role == new.role == SUBJECT for old, new in pair.shared):
         # "Session tokens" may come back as "session length", but only with word of a change is that likely.
         return any(not pair.new.reports_change or NAME in (old.kind, new.kind) for old, new in rivals)
@@ -32,6 +34,16 @@ def _is_another_persons(mine: Assertion, other: Assertion, only_other: list[Term
     verbs = [{term.key for term in side.terms if term.role == VERB} for side in (mine, other)]
     is_other_doer = not mine.subject and len(strangers) == len(other.subject) and verbs[0] == verbs[1]
     return any(term.is_possessor for term in strangers) or (is_other_doer and mine.words[1] == "i")
+
+
+def _is_a_relatives(pair: Alignment) -> bool:
+    """What "Tom's sister" does tells nothing of Tom, though "Tom's address is" may."""
+    for old, new in pair.shared:
+        if old.role == new.role == SUBJECT and old.is_possessor != new.is_possessor:
+            owner, side = (old, pair.old) if old.is_possessor else (new, pair.new)
+            acts = any(term.role == VERB for term in side.terms)
+            return acts and owner.head not in pair.topic and not pair.differs_in(Place.QUANTITY)
+    return False
 
 
 def is_handover(pair: Alignment) -> bool:

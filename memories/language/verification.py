@@ -30,12 +30,13 @@ def _judge_part(claim: Assertion, evidence: list[Assertion]) -> Verdict:
 
 
 def _is_narrower(pair: Alignment) -> bool:
-    """Whether the statement holds only under a condition, for some, in the past, or of "Ben's sister" and not Ben."""
+    """Whether the statement holds only under a condition, for some or in the past, or one is of "Ben's sister"."""
     claimed, stated = set(pair.old.words), set(pair.new.words)
+    shared = [term for terms in pair.shared for term in terms]
     return bool(
         (stated & relations.CONDITIONS and not claimed & relations.CONDITIONS)
         or (stated & relations.PARTIALS and claimed & relations.UNIVERSALS)
         or ("only" in claimed - stated and not pair.only_old)
         or (pair.new.is_event and not pair.old.is_event and not pair.only_old)
-        or any(term.is_possessor and term.role == SUBJECT and term.head not in pair.topic for _, term in pair.shared)
+        or any(term.is_possessor and term.role == SUBJECT and term.head not in pair.topic for term in shared)
     )

@@ -21,6 +21,7 @@ from memories.language.verification import judge_claim
         ("The shop is open", "Is the shop open?", "unknown"),
         ("The shop is open", "If the shop is open, buy milk.", "unknown"),
         ("Ben is a doctor", "Ben's sister is a doctor.", "unknown"),
+        ("Ben's sister is 30", "Ben is 40.", "unknown"),
         ("Ben lives in Oslo", "Ben lived in Oslo.", "unknown"),
         ("Lunch is before the talk", "Lunch is after the talk.", "contradicted"),
         ("All tests pass", "Some tests pass.", "unknown"),
