@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import cache, partial
 from typing import Any, NotRequired, TypedDict, Unpack, cast
+from uuid import UUID
 
 from accounts.actor import Ability, Actor
 from accounts.errors import Conflict
@@ -69,7 +70,8 @@ def remember_batch(actor: Actor, /, *, items: Sequence[Note], **for_all: Any) ->
 
 def _keep_notes(actor: Actor, notes: Sequence[Note]) -> Sequence[Kept | Source]:
     place_of, exposure_in = cache(partial(writing_place, actor)), cache(partial(default_exposure, actor))
-    sources, replaced = [], {}
+    sources = []
+    replaced: dict[UUID, models.Memory] = {}
     for note in notes:
         if "supersedes" in note:
             old = _to_replace(actor, note, replaced.values())

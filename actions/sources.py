@@ -97,7 +97,7 @@ def list_sources(
     sources, next_cursor = newest_first([matching], cursor, limit)
     results = describe_sources(actor, sources)
     for source, result in zip(sources, results, strict=True):
-        result.excerpt = source.excerpt
+        result.excerpt = vars(source)["excerpt"]
     return Page[Source](results=results, next=next_cursor)
 
 

@@ -51,7 +51,7 @@ def _excerpts(source: Source, limit: int) -> list[Passage]:
     rows = artifact.excerpts.filter(number__gte=done).order_by("number").values_list("piece", flat=True)[:limit]
     return [
         Passage(source, text_of(piece), at, number, citation=citation_of(artifact, piece))
-        for number, piece in enumerate((Piece(**row) for row in rows), start=done)
+        for number, piece in enumerate((Piece(**row) for row in rows if row), start=done)
     ]
 
 

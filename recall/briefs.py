@@ -89,10 +89,12 @@ def select(actor: Actor, task: str, budget: int) -> Selection:
     ahead = _affordable(behavior, budget // 2)
     ordered = [*locked, *behavior[:ahead], *own, *borrowed, *handed_off, *behavior[ahead:], *architecture, *lent_rules]
     unique = {row.serial: row for row in ordered}
-    rows = [row for row in unique.values() if row.lender or row.promoted_to not in unique]
+    # A promoted memory stands in for its originals, but for a locked one only if it is locked too.
+    firm = {row.serial for row in locked}
+    rows = [r for r in unique.values() if r.lender or r.promoted_to not in (firm if r.serial in firm else unique)]
     relevant, disputed = {row.serial for row in for_task}, _disputed(allowed, rows)
     lines = [_line(row, row.serial in relevant, row.serial in disputed) for row in rows]
-    first = len({row.serial for row in locked} & {row.serial for row in rows})
+    first = len(firm & {row.serial for row in rows})
     return Selection(lines[:first], lines[first:], sum(unread for _, unread in parts))
 
 

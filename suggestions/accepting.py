@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from django.db.models import Q
+
 from accounts.actor import Actor, Place
 from accounts.audit import audit
 from accounts.errors import NotFound
@@ -38,10 +40,10 @@ def keep_candidates(actor: Actor, recap: Recap, chosen: Sequence[tuple[Item, Cho
 
 def _landing_place(actor: Actor, recap: Recap) -> Place:
     """Where it was suggested, as far as the recipient may work there. Someone else's context is not kept."""
-    project = recap.project_id if workable_projects(actor).filter(id=recap.project_id).exists() else None
+    project = recap.project_id if workable_projects(actor).filter(Q(id=recap.project_id)).exists() else None
     if actor.binding.project and recap.project_id and not (project or actor.binding.context):
         raise NotFound("place", "Access to the place that this token is bound to has ended.")
-    own = recap.sender_id in (None, actor.user_id) and workable_contexts(actor).filter(id=recap.context_id).exists()
+    own = recap.sender_id in (None, actor.user_id) and workable_contexts(actor).filter(Q(id=recap.context_id)).exists()
     return recap.place if own or actor.binding.context else Place(project)
 
 

@@ -201,3 +201,13 @@ def test_a_late_nomination_is_not_archived_with_an_early_one(ana):
 
     [entry] = ana.get("inbox")["results"]
     assert [item["about"][0]["text"] for item in entry["items"]] == [PLAIN]
+
+
+def test_a_locked_original_keeps_its_place_in_a_brief_after_a_promotion(ana):
+    ana.post("projects", name="other")
+    original, _ = (ana.remember(RULE, project=project, type="behavioral") for project in ("shop", "other"))
+    ana.post(f"{check_up(ana)['promote'][0]}/accept")
+
+    ana.patch(f"memories/{original['id']}", commitment="locked")
+
+    assert ana.post("brief", project="shop")["directives"][0]["id"] == original["id"]
