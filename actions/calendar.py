@@ -10,9 +10,9 @@ from accounts.errors import Invalid
 from actions.base import PAGE_SIZE, Reply, action
 from actions.finding import find_readable
 from actions.showing import Memory, show
-from recall.calendar import Grain, count_by_day, end_of, grain_for, start_of, starts
+from recall.calendar import Days, Grain, count_by_day, end_of, grain_for, start_of, starts
 from sharing.places import working
-from sharing.readable import Readable, readable
+from sharing.readable import readable
 
 _SHORTEST_SPAN = timedelta(days=13)
 
@@ -50,14 +50,19 @@ def get_calendar(
         raise Invalid("The end is before the start.", field="until")
     actor = working(actor, project, context)
     allowed = readable(actor)
-    grain, periods = _periods(actor, allowed, first, last)
-    days = datetime.combine(first or date.min, time.min, UTC), datetime.combine(last or date.max, time.max, UTC)
-    memories = allowed.memories.filter(occurred_at__range=days)
+    days = [row for row in count_by_day(allowed, actor.user_id) if (first or date.min) <= row[0] <= (last or date.max)]
+    grain, periods = _periods(days, first, last)
+    memories, top = allowed.memories, last or date.max
     if cursor:
         seen = find_readable(actor, cursor)
         memories = memories.filter(
             Q(occurred_at__lt=seen.occurred_at) | Q(occurred_at=seen.occurred_at, id__lt=seen.id)
         )
+        top = min(top, seen.occurred_at.date())
+    bottom = _far_enough_back(days, top, limit) or first or date.min
+    memories = memories.filter(
+        occurred_at__range=(datetime.combine(bottom, time.min, UTC), datetime.combine(top, time.max, UTC))
+    )
     rows = list(memories.order_by("-occurred_at", "-id").values_list("serial", "id")[: limit + 1])
     return Calendar(
         grain=grain,
@@ -67,8 +72,16 @@ def get_calendar(
     )
 
 
-def _periods(actor: Actor, allowed: Readable, first: date | None, last: date | None) -> tuple[Grain, list[Period]]:
-    days = [row for row in count_by_day(allowed, actor.user_id) if (first or date.min) <= row[0] <= (last or date.max)]
+def _far_enough_back(days: Days, top: date, limit: int) -> date | None:
+    """A day by which a page is surely full, so that only a few days' memories are sorted."""
+    for day, _, count in sorted((row for row in days if row[0] < top), reverse=True):
+        limit -= count
+        if limit < 0:
+            return day
+    return None
+
+
+def _periods(days: Days, first: date | None, last: date | None) -> tuple[Grain, list[Period]]:
     if not days:
         return "day", []
     last = last or max(days)[0]

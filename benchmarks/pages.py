@@ -16,7 +16,7 @@ TARGET_MS = 100
 PLAIN_PAGES = """/memories /memories?status=retired /memories?borrowed=true /memories?type=terminological /inbox /chat
     /articles /graph /timeline /timeline/changes /brief /health /projects /projects/contexts /sharing /sharing/map
     /sharing/with-me /sharing/handoffs /sharing/tasks /sharing/reads /sharing/transfers /agents /sources /tokens
-    /members /audit /system /account /remember"""
+    /members /audit /system /notes /account /remember"""
 
 
 class Browser:

@@ -9,6 +9,8 @@ from accounts.sql import fetch
 from sharing.readable import Readable
 
 Grain = Literal["day", "month", "year"]
+# Each day on which something happened, whether the memories are the reader's own, and how many they are.
+Days = list[tuple[date, bool, int]]
 
 _DAY = timedelta(days=1)
 _MOST_DAYS = 62
@@ -21,8 +23,7 @@ _BY_DAY = """
         WHERE m.owner_id = owner.id AND {readable} GROUP BY 1) counted"""
 
 
-def count_by_day(allowed: Readable, reader: UUID) -> list[tuple[date, bool, int]]:
-    """Each day on which something happened, whether the memories are the reader's own, and how many they are."""
+def count_by_day(allowed: Readable, reader: UUID) -> Days:
     params = allowed.params | {"me": reader, "owners": list(allowed.owners)}
     return fetch(_BY_DAY.format(readable=allowed.where("m")), params)
 

@@ -14,7 +14,7 @@ _GROUPS = {"work": "", "explore": "Explore", "organize": "Organize", "settings":
 class Link:
     entry: Nav
     url: str
-    count: int
+    count: int | None
     current: bool
 
 
@@ -50,7 +50,7 @@ def section_of(visit: Visit) -> str:
 
 
 def _link(visit: Visit, entry: Nav) -> Link:
-    return Link(entry, reverse(entry.url_name), entry.count(visit) if entry.count else 0, _is_current(visit, entry))
+    return Link(entry, reverse(entry.url_name), entry.count(visit) if entry.count else None, _is_current(visit, entry))
 
 
 def _is_current(visit: Visit, entry: Nav) -> bool:

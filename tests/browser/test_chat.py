@@ -3,11 +3,11 @@
 import threading
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
 from playwright.sync_api import expect
 
 from memories.embedding.files import DEFAULT_MODEL, fetch_model
+from tests.browser.checks import violations
 from tests.engram_site.core.installation import Installation
 from tests.language_model import NAME, sentence, serving
 
@@ -53,5 +53,4 @@ def test_a_reply_appears_as_it_is_written_and_can_be_pinned(join, scripted):
 
     page.get_by_role("button", name="Pin the reply").click()
     expect(page.get_by_text("Pinned as a private note")).to_be_visible()
-    violations = Axe().run(page).response["violations"]
-    assert [(v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")] == []
+    assert violations(page) == []

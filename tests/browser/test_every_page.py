@@ -11,6 +11,8 @@ from tests.browser.furnishing import furnish, start_a_chat
 
 # Answers to scripts, and files.
 NOT_PAGES = {"pulse", "share-people", "artifact-progress", "artifact-download"}
+# Only another site leads here. test_consent.py checks it.
+CHECKED_ELSEWHERE = {"consent"}
 # A connecting application leads here, as in test_consent.py.
 ENTERED_FROM_OUTSIDE = {"consent"}
 # Reached by a script or a form, which the walk does not follow.
@@ -56,7 +58,9 @@ def test_every_page_is_accessible_and_fits_a_phone(core, open_page):
         if found:
             faults[re.sub(r"^\w+://[^/]+", "", page.url)] = found
     assert faults == {}
-    assert signed_in_pages() - reached == set(), "Link to these pages, or give them data in furnishing.py"
+    assert signed_in_pages() - reached - CHECKED_ELSEWHERE == set(), (
+        "Link to these pages, or give them data in furnishing.py"
+    )
 
 
 def test_the_pages_outside_are_accessible(core, admin_token, open_page, complaints):

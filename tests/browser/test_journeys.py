@@ -27,6 +27,7 @@ def assert_accessible(page):
 def connect_a_tool(page, core):
     """From the first-run page. Returns a way to call the API with the token that it shows."""
     page.get_by_role("link", name="Or make a token").click()
+    page.get_by_role("checkbox", name="Share them, and manage agents").check()
     page.get_by_role("dialog").locator("[name=label]").fill("my-tool")
     page.keyboard.press("Enter")
     token = page.get_by_role("textbox", name="Token", exact=True).input_value()

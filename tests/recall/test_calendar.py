@@ -18,10 +18,11 @@ def test_the_grain_follows_the_span_and_the_last_day_counts_whole(ana):
 
 
 def test_pages_run_through_memories_of_one_moment(ana):
-    ids = keep(ana, "2024-05-02", "2024-05-01", "2024-05-01")
-    first = ana.get("calendar", limit=2)
-    second = ana.get("calendar", limit=2, cursor=first["next"])
-    assert [m["id"] for m in first["results"] + second["results"]] == [ids[0], ids[2], ids[1]] and not second["next"]
+    ids = keep(ana, "2024-05-02", "2024-05-01", "2024-05-01", "2024-04-02", "2024-03-02", "2024-02-02")
+    pages = [ana.get("calendar", limit=1)]
+    while pages[-1]["next"]:
+        pages.append(ana.get("calendar", limit=1, cursor=pages[-1]["next"]))
+    assert [memory["id"] for page in pages for memory in page["results"]] == [ids[0], ids[2], ids[1], *ids[3:]]
 
 
 def test_a_borrower_counts_only_what_it_can_read(ana, bo):

@@ -23,6 +23,7 @@ def test_a_page_hears_of_what_is_new_where_it_works_and_reads_nothing(ana, bo):
     ana.post("suggest", to="bo", items=[{"note": "Room 4 is free."}])
     news = browser.get(everywhere).json()
     assert (news["arrived"], news["counts"]["inbox"], browser.get(at_home).json()["arrived"]) == (1, 1, 0)
+    assert 'data-count="inbox">1<' in browser.get("/projects").text
     assert ana.get("reads")["results"] == []
 
 

@@ -109,7 +109,20 @@ def test_the_main_pages_cost_the_same_queries_however_many_rows_they_show(ana, b
         grow(n)
     assert counts() == few
     # A new count in the sidebar, or a new panel, adds to these.
-    assert few == {}
+    assert few == {
+        "list": 20,
+        "results": 10,
+        "memory": 41,
+        "projects": 16,
+        "sources": 20,
+        "sharing": 25,
+        "sharing/reads": 22,
+        "sharing/map": 22,
+        "graph": 20,
+        "timeline": 21,
+        "system": 22,
+        "pulse": 13,
+    }
 
 
 @pytest.mark.parametrize("url", ["/nowhere", "/memories/not-an-id", "/memories/01a00000-0000-8000-8000-000000000000"])
