@@ -59,18 +59,18 @@ def begin(token: Token, terms: CodeTerms) -> str:
 
 def allowance_of_code(code: str) -> Allowance | None:
     with _connection(code, Q(code_digest=digest(code))) as connection:
-        return connection and _allowance(connection)
+        return _allowance(connection) if connection else None
 
 
 def allowance_of_refresh(refresh: str) -> Allowance | None:
     """A spent refresh token is found too, so that presenting it can end its connection."""
     with _connection(*_by_family(refresh)) as connection:
-        return connection and _allowance(connection)
+        return _allowance(connection) if connection else None
 
 
 def allowance_of_access(access: str) -> Allowance | None:
     with _connection(access, Q(token__digest=digest(access))) as connection:
-        return connection and _allowance(connection)
+        return _allowance(connection) if connection else None
 
 
 def redeem(code: str) -> Secrets | None:

@@ -47,7 +47,7 @@ def find_known_to(actor: Actor, reference: str | UUID) -> User:
 
 
 def agents_under(user_id: UUID) -> QuerySet[User]:
-    return User.objects.filter(lineage__contains=[user_id])
+    return User.objects.filter(lineage__contains=[user_id], service=None)
 
 
 def create_user(name: str, *, lineage: Sequence[UUID] = (), is_admin: bool = False) -> User:

@@ -25,7 +25,7 @@ PAGE_SIZE = 50
 # The topics and verbs that touch only their caller's own things. Any other, a new one too, is closed to subjects.
 OPEN_TO_SUBJECTS = {
     *("keeping", "conversations", "sources", "artifacts", "memories", "revision", "history", "projects", "contexts"),
-    *("recall", "briefs", "answers", "chat", "threads", "suggesting", "inbox", "health", "imports", "exports"),
+    *("recall", "briefs", "answers", "chat", "threads", "suggesting", "inbox", "health"),
     *("people.whoami", "services.erase_subject", "subject_export"),
 }
 
@@ -34,7 +34,7 @@ def action(*abilities: Ability, writes: bool = True) -> Callable[[Verb[Arguments
     """Make a function a verb. A verb that is refused leaves nothing behind, even in a transaction that goes on."""
 
     def decorate(verb: Verb[Arguments, Result]) -> Verb[Arguments, Result]:
-        topic = verb.__module__.rpartition(".")[2]
+        topic = verb.__module__.removeprefix("actions.")
         for_subjects = bool({topic, f"{topic}.{verb.__name__}"} & OPEN_TO_SUBJECTS)
 
         @wraps(verb)

@@ -35,8 +35,9 @@ class Subject(Reply):
 @action(Ability.SHARE, writes=False)
 def list_services(actor: Actor, *, cursor: str | None = None, limit: int = PAGE_SIZE) -> Page[Service]:
     """Your services. One is made by its first token, and outlives its tokens."""
-    rows, next_cursor = newest_first([_owned(actor).annotate(size=Count("subjects"))], cursor, limit)
-    results = [Service(id=row.id, name=row.name, subjects=row.size, created_at=row.created_at) for row in rows]
+    rows, next_cursor = newest_first([_owned(actor)], cursor, limit)
+    sizes = dict(models.User.objects.filter(service__in=rows).values_list("service").annotate(Count("id")))
+    results = [Service(id=r.id, name=r.name, subjects=sizes.get(r.id, 0), created_at=r.created_at) for r in rows]
     return Page[Service](results=results, next=next_cursor)
 
 

@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from tempfile import SpooledTemporaryFile
+from tempfile import TemporaryFile
 from typing import IO, Any
 
 import orjson
@@ -23,7 +23,6 @@ from memories.models import Memory, StoredFile
 from recall.models import Turn
 
 _PAGE = 200
-_IN_MEMORY_UP_TO = 2**23
 
 
 @action(Ability.RECALL, writes=False)
@@ -31,7 +30,7 @@ def export_subject(actor: Actor) -> Download:
     """With a service token: everything of the subject that the request names, as one JSON document."""
     require_subject(actor)
     whole = replace(actor, default_project=None, default_context=None)
-    document = SpooledTemporaryFile(_IN_MEMORY_UP_TO, dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115 (sent later)
+    document = TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115 (the response closes it)
     document.write(b'{"subject":' + orjson.dumps(actor.name))
     for name, rows in _parts(whole).items():
         _write_list(document, name, rows)

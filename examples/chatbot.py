@@ -26,7 +26,7 @@ def reply(service: Engram, user_id: str, message: str) -> str:
     """`user_id` must come from your own sign-in: whoever chooses it chooses whose memory is read."""
     memory = service.using(subject=user_id)
     if message == "/export":
-        return json.dumps([kept["text"] for kept in memory.memories()])
+        return json.dumps([kept["text"] for kept in memory.export_subject()["memories"]])
     if message == "/forget":
         return f"Memories erased: {memory.erase_subject()['erased']}."
     if message.endswith("?"):

@@ -10,10 +10,11 @@ from django.conf import settings
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.transport_security import TransportSecuritySettings
+from mcp.shared.exceptions import MCPError
 from starlette.types import ASGIApp
 
 from accounts.actor import Actor
-from accounts.errors import NotFound, Refusal
+from accounts.errors import Refusal
 from engram_site.mcp.guard import Admission, guarded
 from engram_site.mcp.schemas import describe
 from engram_site.mcp.tools import TOOLS
@@ -57,8 +58,6 @@ def list_tools(actor: Actor) -> list[mcp_types.Tool]:
 
 
 def call_tool(actor: Actor, name: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
-    if name not in TOOLS:
-        raise NotFound("tool")
     return TOOLS[name].call(actor, arguments)
 
 
@@ -68,6 +67,8 @@ async def _list_tools(context: RequestContext, params: Any) -> mcp_types.ListToo
 
 
 async def _call_tool(context: RequestContext, params: mcp_types.CallToolRequestParams) -> mcp_types.CallToolResult:
+    if params.name not in TOOLS:
+        raise MCPError(mcp_types.INVALID_PARAMS, "No such tool. tools/list names them.")
     try:
         result = await _admission(context).run(lambda actor: call_tool(actor, params.name, params.arguments or {}))
     except Refusal as refusal:

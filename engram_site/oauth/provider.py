@@ -45,7 +45,9 @@ class Provider(sdk.OAuthAuthorizationServerProvider[sdk.AuthorizationCode, sdk.R
         self, client: OAuthClientInformationFull, authorization_code: str
     ) -> sdk.AuthorizationCode | None:
         found = await on_thread(connections.allowance_of_code, authorization_code)
-        return found and sdk.AuthorizationCode(
+        if found is None:
+            return None
+        return sdk.AuthorizationCode(
             code=authorization_code,
             client_id=found.terms.client_id,
             scopes=found.abilities,
@@ -64,7 +66,9 @@ class Provider(sdk.OAuthAuthorizationServerProvider[sdk.AuthorizationCode, sdk.R
         self, client: OAuthClientInformationFull, refresh_token: str
     ) -> sdk.RefreshToken | None:
         found = await on_thread(connections.allowance_of_refresh, refresh_token)
-        return found and sdk.RefreshToken(token=refresh_token, client_id=found.terms.client_id, scopes=found.abilities)
+        if found is None:
+            return None
+        return sdk.RefreshToken(token=refresh_token, client_id=found.terms.client_id, scopes=found.abilities)
 
     async def exchange_refresh_token(
         self, client: OAuthClientInformationFull, refresh_token: sdk.RefreshToken, scopes: list[str]
@@ -74,7 +78,9 @@ class Provider(sdk.OAuthAuthorizationServerProvider[sdk.AuthorizationCode, sdk.R
     async def load_access_token(self, token: str) -> sdk.AccessToken | None:
         """For revocation. Requests to /mcp are authenticated as any token's are."""
         found = await on_thread(connections.allowance_of_access, token)
-        return found and sdk.AccessToken(token=token, client_id=found.terms.client_id, scopes=found.abilities)
+        if found is None:
+            return None
+        return sdk.AccessToken(token=token, client_id=found.terms.client_id, scopes=found.abilities)
 
     async def revoke_token(self, token: sdk.AccessToken | sdk.RefreshToken) -> None:
         await on_thread(connections.revoke, token.token)

@@ -5,7 +5,7 @@ from urllib.parse import parse_qs
 
 from mcp.server.auth.routes import create_auth_routes, create_protected_resource_routes
 from mcp.server.auth.settings import ClientRegistrationOptions, RevocationOptions
-from pydantic import AnyHttpUrl
+from pydantic import AnyHttpUrl, ConfigDict, TypeAdapter
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
@@ -19,6 +19,8 @@ from engram_site.oauth.consent import SCOPES
 from engram_site.oauth.provider import Provider
 
 MAX_BODY = 2**14
+# RFC 8414 compares issuers exactly, and by default a slash would be added.
+_EXACT_URL = TypeAdapter(AnyHttpUrl, config=ConfigDict(url_preserve_empty_path=True))
 _NEEDS_HTTPS = "OAuth needs HTTPS. Serve Engram behind it, and set ENGRAM_PUBLIC_URL to that address."
 
 
@@ -47,13 +49,14 @@ def _answerer(request: Request, body: bytes) -> ASGIApp:
 
 @lru_cache(maxsize=8)
 def _routes(issuer: str) -> Starlette:
+    issuer_url = _EXACT_URL.validate_python(issuer)
     authorization = create_auth_routes(
         Provider(issuer),
-        AnyHttpUrl(issuer),
+        issuer_url,
         client_registration_options=ClientRegistrationOptions(enabled=True, default_scopes=SCOPES),
         revocation_options=RevocationOptions(enabled=True),
     )
-    [resource] = create_protected_resource_routes(AnyHttpUrl(f"{issuer}/mcp"), [AnyHttpUrl(issuer)], SCOPES, "Engram")
+    [resource] = create_protected_resource_routes(AnyHttpUrl(f"{issuer}/mcp"), [issuer_url], SCOPES, "Engram")
     # Some clients look for the resource's metadata without its path.
     at_root = Route(RESOURCE_METADATA, resource.app, methods=["GET", "OPTIONS"])
     return Starlette(routes=[*authorization, resource, at_root])

@@ -7,10 +7,10 @@ from django.urls import URLPattern, resolve
 
 from engram_site.explorer.parts import parts
 from tests.browser.checks import violations
-from tests.browser.furnishing import furnish, start_a_chat
+from tests.browser.furnishing import furnish, furnish_notes, start_a_chat
 
 # Answers to scripts, and files.
-NOT_PAGES = {"pulse", "share-people", "artifact-progress", "artifact-download"}
+NOT_PAGES = {"pulse", "share-people", "artifact-progress", "artifact-download", "factory-export"}
 # Only another site leads here. test_consent.py checks it.
 CHECKED_ELSEWHERE = {"consent"}
 # A connecting application leads here, as in test_consent.py.
@@ -27,26 +27,26 @@ def signed_in_pages():
     return pages - NOT_PAGES - ENTERED_FROM_OUTSIDE
 
 
-def walk(page):
-    """Opens one page of each kind, and yields its URL's name."""
-    wanted, waiting, seen = signed_in_pages(), ["/memories", *UNLINKED], set()
-    while waiting:
-        url = urlsplit(waiting.pop(0))
-        name, query = resolve(url.path).url_name, dict(parse_qsl(url.query))
+def walk(page, starts):
+    """Opens these pages, then one of each other kind that links lead to, and yields each URL's name."""
+    wanted, urls, seen = signed_in_pages(), list(starts), set()
+    for n, url in enumerate(urls):
+        name, query = resolve(urlsplit(url).path).url_name, dict(parse_qsl(urlsplit(url).query))
         kind = (name, *sorted(TELLING & query.keys()))
-        if name in wanted and kind not in seen and query.get("in", "all") == "all":
+        if n < len(starts) or (name in wanted and kind not in seen and query.get("in", "all") == "all"):
             seen.add(kind)
-            assert page.goto(url.geturl()).status == 200, url
-            waiting += page.eval_on_selector_all("a[href]", LINKS)
+            assert page.goto(url).status == 200, url
+            urls += page.eval_on_selector_all("a[href]", LINKS)
             yield name
 
 
 def test_every_page_is_accessible_and_fits_a_phone(core, open_page):
     page = open_page()
-    page.goto(furnish(core)["ana"]["sign_in_url"])
+    members = furnish(core)
+    page.goto(members["ana"]["sign_in_url"])
     start_a_chat(page)
     reached, faults = set(), {}
-    for n, name in enumerate(walk(page)):
+    for n, name in enumerate(walk(page, ["/memories", *UNLINKED, *furnish_notes(core, members)])):
         reached.add(name)
         found = violations(page)
         page.set_viewport_size({"width": 360, "height": 740})

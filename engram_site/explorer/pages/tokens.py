@@ -20,12 +20,12 @@ def create(visit: Visit) -> HttpResponse:
         return visit.render("tokens/new.html", agent=agent, lifetimes=LIFETIME_CHOICES)
     # With no box ticked the action would fall back on its default, which is nearly everything.
     token = visit.submit("create_token", abilities=visit.data.getlist("abilities"), expires_at=expiry(visit.data))
-    return show_token(visit, token.label, token.token)
+    return show_token(visit, token.label, token.token, service=token.service)
 
 
-def show_token(visit: Visit, label: str, secret: str) -> HttpResponse:
+def show_token(visit: Visit, label: str, secret: str, *, service: bool = False) -> HttpResponse:
     """In the reply itself: a redirect would have to store the secret somewhere."""
-    return visit.render("tokens/issued.html", label=label, token=secret, url=settings.ENGRAM_URL)
+    return visit.render("tokens/issued.html", label=label, token=secret, service=service, url=settings.ENGRAM_URL)
 
 
 @change

@@ -151,6 +151,12 @@ def test_a_request_needs_a_valid_token_and_no_foreign_origin(url, ana):
     assert post(url, **bearer, Origin=url.removesuffix("/mcp")).json()["result"]["tools"]
 
 
+def test_an_unknown_tool_is_a_protocol_error(url, ana):
+    call = CALL_WHOAMI | {"params": {"name": "forget"}}
+    assert post(url, call, Authorization=f"Bearer {ana.token}").json()["error"]["code"] == -32602
+    assert post(url, call).status_code == 401
+
+
 def test_every_other_tool_gives_what_its_schema_says(connect, ana):
     async def story():
         async with connect(ana.token) as session:
@@ -238,7 +244,7 @@ def test_calls_hand_their_connections_back_to_the_pool(connect, ana):
         async with connect(ana.token) as session, anyio.create_task_group() as calls:
             for _ in range(connection.pool.max_size):
                 calls.start_soon(session.call, "whoami")
-                calls.start_soon(session.refusal, "no_such_tool")
+                calls.start_soon(session.refusal, "recall")
 
     before = in_use()
     anyio.run(story)

@@ -135,6 +135,15 @@ def test_the_official_client_connects_with_what_the_person_chose(http, loopback_
     assert (listed["label"], listed["connection"], listed["project"]) == ("A connector", True, "shop")
 
 
+def test_the_metadata_names_this_server_exactly(http, loopback_url):  # noqa: F811
+    resource = http.get(re.search(r'resource_metadata="(.+)"', http.post("/mcp").headers["WWW-Authenticate"])[1]).json()
+    server = http.get("/.well-known/oauth-authorization-server").json()
+
+    assert (resource["resource"], resource["authorization_servers"]) == (f"{loopback_url}/mcp", [loopback_url])
+    assert (server["issuer"], server["code_challenge_methods_supported"]) == (loopback_url, ["S256"])
+    assert http.get("/.well-known/oauth-protected-resource").json() == resource
+
+
 def test_the_consent_page_shows_a_name_as_text_and_can_refuse(connector, ana):
     consent_url = connector.authorize(scope="recall openid").headers["Location"]
     page = connector.browser.get(consent_url.removeprefix(str(connector.http.base_url).rstrip("/")))

@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from engram_client.encoding import segment
 from engram_client.messages import Steps
@@ -55,6 +55,11 @@ class AccountVerbs(Session):
     @verb
     def revoke_token(self, id: str) -> Steps[None]:
         return self._call("DELETE", f"tokens/{segment(id)}")
+
+    @verb
+    def export_subject(self) -> Steps[dict[str, Any]]:
+        """With a service token: all that this client's subject kept."""
+        return self._call("GET", "subject/export")
 
     @verb
     def erase_subject(self) -> Steps[replies.Erased]:
