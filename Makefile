@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install run test check lock footprint
+.PHONY: install run test check lock footprint interop
 
 install: $(INSTALLED)
 
@@ -33,3 +33,7 @@ lock:
 
 footprint: install
 	$(BIN)/python -m benchmarks.footprint
+
+# Needs Node 22.
+interop: install
+	$(BIN)/python -m benchmarks.interop

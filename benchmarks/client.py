@@ -46,8 +46,9 @@ class JsonConnection:
 class Client(JsonConnection):
     """One user of Engram."""
 
-    def __init__(self, url: str, *, name: str, token: str) -> None:
-        super().__init__(f"{url.rstrip('/')}/api/v1", {"Authorization": f"Bearer {token}"})
+    def __init__(self, url: str, *, name: str, token: str, as_subject: bool = False) -> None:
+        subject = {"Engram-Subject": name} if as_subject else {}
+        super().__init__(f"{url.rstrip('/')}/api/v1", {"Authorization": f"Bearer {token}", **subject})
         self.name = name
         self.token = token
 

@@ -1,4 +1,4 @@
-"""Time the client commands and the hooks as whole processes, and a recall over MCP beside one over REST."""
+"""Time the client commands and the hooks as whole processes."""
 
 import json
 import subprocess
@@ -7,26 +7,15 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.client import Client, JsonConnection
+from benchmarks.client import Client
 from benchmarks.core import ENGRAM, Core, chosen_core
 from benchmarks.datasets import Notes, load_notes
 from benchmarks.options import parser_for, positive
 from benchmarks.report import Measure, Report, Table
-from benchmarks.timing import Timed, interleaved, percentile, race, timed
+from benchmarks.timing import Timed, interleaved, percentile, timed
 
 PROJECT = "benchmark"
 RECALL, PROMPT, END = "engram recall", "Prompt hook", "Session-end hook"
-MCP_VERSION = "2026-07-28"
-MCP_HEADERS = {
-    "Accept": "application/json, text/event-stream",
-    "Mcp-Protocol-Version": MCP_VERSION,
-    "Mcp-Method": "tools/call",
-    "Mcp-Name": "recall",
-}
-MCP_ENVELOPE = {
-    "io.modelcontextprotocol/protocolVersion": MCP_VERSION,
-    "io.modelcontextprotocol/clientCapabilities": {},
-}
 
 Times = dict[str, list[Timed[object]]]
 
@@ -53,31 +42,18 @@ def time_processes(core: Core, user: Client, folder: Path, questions: list[str])
     return interleaved({name: timed(command) for name, command in commands.items()}, questions, block=1)
 
 
-def time_protocols(core: Core, user: Client, questions: list[str]) -> Times:
-    server = JsonConnection(core.url, {"Authorization": f"Bearer {user.token}", **MCP_HEADERS})
-
-    def over_mcp(query: str) -> object:
-        params = {"name": "recall", "arguments": {"query": query, "project": PROJECT}, "_meta": MCP_ENVELOPE}
-        return server.post("mcp", jsonrpc="2.0", id=1, method="tools/call", params=params)["result"][
-            "structuredContent"
-        ]
-
-    return race({"REST recall": lambda query: user.recall(query, project=PROJECT), "MCP recall": over_mcp}, questions)
-
-
 def measure(core: Core, notes: Notes, runs: int) -> Report:
     user, questions = core.add_user("engineer"), [question.text for question in notes.questions]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
         user.post("projects", name=PROJECT, folder=str(folder))
         user.remember_all(list(notes.facts.values()), project=PROJECT)
-        times = time_protocols(core, user, questions * 3) | time_processes(core, user, folder, questions[:runs])
+        times = time_processes(core, user, folder, questions[:runs])
     median = {name: percentile(50, calls) for name, calls in times.items()}
     measures = [
         Measure("engram recall, p50 ms", median[RECALL], at_most=250),
         Measure("Prompt hook, p50 ms", median[PROMPT], at_most=150),
         Measure("Session-end hook, slowest ms", percentile(100, times[END]), at_most=1000),
-        Measure("MCP recall beyond REST, p50 ms", median["MCP recall"] - median["REST recall"], at_most=3),
     ]
     rows = [(name, median[name], percentile(95, calls)) for name, calls in times.items()]
     return Report("Commands", measures, [Table(("Call", "p50 ms", "p95 ms"), rows)])

@@ -1,0 +1,1 @@
+"""The official TypeScript client and conformance suite of MCP, against a throw-away core."""
