@@ -3,9 +3,11 @@
 import json
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
+from datetime import UTC, datetime
 from itertools import islice
+from operator import eq
 from pathlib import Path
 from statistics import fmean
 
@@ -67,10 +69,6 @@ def small_user(core: Core, conversation: Conversation) -> Client:
 
 def speed(calls: Calls, needle: Conversation) -> list[Measure]:
     base = percentile(50, calls["small, alone"])
-    same = [
-        message_ids(alone.result) == message_ids(beside.result)
-        for alone, beside in zip(calls["small, alone"], calls["small, beside large"], strict=True)
-    ]
     return [
         Measure("Large user's p50 over the LoCoMo-size p50", percentile(50, calls["large"]) / base, at_most=2.5),
         Measure("Large user's p95 over the LoCoMo-size p50", percentile(95, calls["large"]) / base, at_most=5),
@@ -79,8 +77,14 @@ def speed(calls: Calls, needle: Conversation) -> list[Measure]:
             percentile(50, calls["small, beside large"]) / base,
             at_most=1.3,
         ),
-        Measure("Its questions with the same results in the same order, share", fmean(same), at_least=1),
     ]
+
+
+def sameness(users: Iterable[Client], queries: Sequence[str]) -> Measure:
+    """Asked with `as_of`, which records no use: two workers would strengthen the memories at different moments."""
+    now = datetime.now(UTC).isoformat()
+    alone, beside = ([message_ids(user.recall(query, as_of=now)) for query in queries] for user in users)
+    return Measure("Its questions with the same results in the same order, share", fmean(map(eq, alone, beside)), 1)
 
 
 def breakdown(calls: Calls, needle: Conversation) -> Table:
@@ -114,6 +118,7 @@ def main() -> None:
         progress("Finishing the vector index")
         settle()
         progress(f"Asking {len(queries)} questions")
+        same = sameness(users.values(), queries)
         calls = race({name: client.recall for name, client in {**users, "large": large}.items()}, queries)
         progress("Comparing with exact scans")
         overlap = vector_overlap(large, queries[::EXACT_SCAN_EVERY])
@@ -122,6 +127,7 @@ def main() -> None:
 
     measures = [
         *speed(calls, needle),
+        same,
         Measure("Vector candidates' overlap with an exact scan", overlap, at_least=0.95),
         Measure("Disk for each memory, with indexes, kB", sum(kilobytes.values()), at_most=8),
         Measure("Memories in the database", count, at_least=options.size),

@@ -9,7 +9,7 @@ from memories.index.digest import LOTS
 from memories.index.folding import graph_vector
 from memories.index.keys import EVERY_MEMORY, day_key
 from memories.index.literals import bigints
-from recall.matching import inverse_frequency
+from recall.matching import Match, inverse_frequency
 from recall.pool import Census
 from recall.question import Question
 from recall.scope import Scope
@@ -20,7 +20,7 @@ KEYWORD_SHORTLIST = 4  # times as many as are wanted, for the vector to choose a
 EXACT_SCAN_UP_TO = 5000  # memories
 DAYS_AFTER = 7
 MAX_DAYS = 45
-DATED_BUDGET = 600
+HOLDERS_BUDGET = 800  # memories of some days or of a speaker, compared by vector
 MAX_SHARING_A_NAME = 8  # a commoner name says little about any one of its memories
 
 _SIMILARITY = "-(embedding <#> %(vector)s::halfvec)"
@@ -111,16 +111,26 @@ def by_dates(scope: Scope, question: Question, wanted: int) -> list[int]:
     """The nearest by vector among those stated on, soon after or about the days that the question names."""
     spans = (range(int(start), ceil(end) + DAYS_AFTER) for start, end in question.periods)
     days = list(dict.fromkeys(day for span in spans if len(span) <= MAX_DAYS for day in span))
-    if not days:
+    return _nearest_holders(scope, list(map(day_key, days)), wanted)
+
+
+def by_speaker(scope: Scope, match: Match, wanted: int) -> list[int]:
+    """The nearest by vector among the words of a named speaker who would be lost in the crowd."""
+    is_lost = match.names_speaker & (match.census.holders <= HOLDERS_BUDGET)
+    return _nearest_holders(scope, match.question.keys[is_lost].tolist(), wanted)
+
+
+def _nearest_holders(scope: Scope, term_keys: Sequence[int], wanted: int) -> list[int]:
+    if not term_keys:
         return []
     return _serials(
         scope.fetch(
             f"""SELECT serial FROM (
                     SELECT DISTINCT serial FROM (
                         SELECT serial FROM unnest(%(keys)s::bigint[]) wanted(key),
-                            LATERAL ({_first_postings(scope, DATED_BUDGET)}) p LIMIT {DATED_BUDGET}) posted) dated
-                ORDER BY {_similarity_of(scope, "dated.serial")} DESC, serial LIMIT %(wanted)s::int""",
-            keys=_keys(scope, map(day_key, days)),
+                            LATERAL ({_first_postings(scope, HOLDERS_BUDGET)}) p LIMIT {HOLDERS_BUDGET}) posted) holder
+                ORDER BY {_similarity_of(scope, "holder.serial")} DESC, serial LIMIT %(wanted)s::int""",
+            keys=_keys(scope, term_keys),
             wanted=wanted,
         )
     )

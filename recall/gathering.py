@@ -27,10 +27,12 @@ def whole_store(scope: Scope) -> Pool | None:
     return _unpacked(*packed) if is_small else None
 
 
-def some_of_store(scope: Scope, serials: Collection[int], surrounded: Collection[int] = ()) -> Pool:
-    """These memories, and the messages around those that are to be `surrounded`."""
+def some_of_store(
+    scope: Scope, serials: Collection[int], surrounded: Collection[int], known: Collection[int] = ()
+) -> Pool:
+    """These memories, and the messages around those that are to be `surrounded`, less those already `known`."""
     *packed, _ = scope.fetch(
-        f"""WITH chosen AS MATERIALIZED (
+        f"""WITH chosen AS MATERIALIZED (SELECT * FROM (
                 SELECT {_columns(scope)} FROM unnest(%(serials)s::bigint[]) wanted,
                     LATERAL (SELECT * FROM memories_memory m WHERE m.serial = wanted AND {scope.condition} OFFSET 0) m
                 UNION
@@ -38,10 +40,11 @@ def some_of_store(scope: Scope, serials: Collection[int], surrounded: Collection
                     LATERAL (SELECT context_id, owner_id, position FROM memories_memory
                              WHERE serial = wanted AND position IS NOT NULL OFFSET 0) centre,
                     LATERAL (({_beside(scope, "<", "DESC")}) UNION ALL ({_beside(scope, ">", "ASC")})) around
-            )
+            ) found WHERE serial NOT IN (SELECT unnest(%(known)s::bigint[])))
             {_packed(scope)}""",
         serials=bigints(list(serials)),
         surrounded=bigints(list(surrounded)),
+        known=bigints(list(known)),
     )[0]
     return _unpacked(*packed)
 

@@ -75,6 +75,16 @@ def _match_candidates(scope: Scope, question: Question, wanted: int) -> Match | 
     if not pool or not census.memories:  # revoked or erased since they were counted
         return None
     match = Match(question, pool, census)
+    return _widened(scope, match)
+
+
+def _widened(scope: Scope, match: Match) -> Match:
+    """With the candidates that only a first pool can point to: it tells which terms are names, and whose."""
     names = names_to_follow(match)
-    linked = set(candidates.by_names(scope, names)) - set(pool.found["serial"].tolist()) if names else set()
-    return Match(question, pool + some_of_store(scope, linked), census) if linked else match
+    spoken = candidates.by_speaker(scope, match, CANDIDATES)
+    linked = candidates.by_names(scope, names) if names else []
+    if not spoken and not linked:
+        return match
+    known = match.pool.found["serial"].tolist()
+    more = some_of_store(scope, {*spoken, *linked}, surrounded=spoken, known=known)
+    return Match(match.question, match.pool + more, match.census)

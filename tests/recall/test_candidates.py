@@ -6,7 +6,7 @@ from recall import candidates
 from recall.question import understand
 from recall.scope import scope_of
 from recall.search import nearest
-from tests.recall.plans import fold_everything, keep
+from tests.recall.plans import fold_everything, keep, talk
 
 THINGS = ["tyres", "violins", "kettles", "ladders", "tulips", "saddles", "candles", "oars"]
 CRATES = [f"Crate {number} holds {THINGS[number % 8]}." for number in range(120)]
@@ -50,3 +50,13 @@ def test_the_census_counts_rare_terms_and_estimates_common_ones_from_what_is_rea
         census = candidates.take_census(scope_of(actor, version, question), question)
     assert 80 < census.memories < 180
     assert census.holders.tolist() == [census.memories, 15, 0]
+
+
+def test_a_named_speakers_words_are_found_by_meaning_when_other_ways_propose_others(ana, monkeypatch):
+    monkeypatch.setattr("recall.gathering.SMALL_STORE", 0)
+    monkeypatch.setattr("recall.search.CANDIDATES", 2)
+    monkeypatch.setattr(candidates, "KEYWORD_SHORTLIST", 1)
+    talk(ana, "lunch", ["Mira: The cello, since school."])
+    talk(ana, "errands", ["Mira: The bus was late.", "Mira: I bought stamps.", "Mira: It rained.", "Mira: Goodbye."])
+    talk(ana, "band", [f"{name}: Which instrument?" for name in ["Tom", "Ida"] * 4])
+    assert "The cello, since school." in ana.recall("Which instrument is Mira's?", limit=2)
