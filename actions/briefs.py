@@ -1,9 +1,8 @@
-from typing import Any
-
 from django.conf import settings
 
 from accounts.actor import Ability, Actor
 from actions.base import Reply, action
+from actions.notes.runs import BriefNote, add_notes
 from actions.showing import Memory, shown_fields
 from memories.reinforcement import record_use
 from recall.brief_page import blank_page
@@ -18,7 +17,7 @@ class Brief(Reply):
     constraints: list[Memory]
     knowledge: list[Memory]
     borrowed: list[Memory]
-    notes: list[dict[str, Any]]
+    notes: list[BriefNote]
     omitted: int
 
 
@@ -37,6 +36,7 @@ def brief(
     budget = budget_tokens or settings.ENGRAM_BRIEF_TOKENS
     selection, page = select(actor, task, budget), blank_page(budget)
     page.add(selection.locked)
+    notes = add_notes(actor, page)
     page.add(selection.others)
     page.omitted += selection.unread
 
@@ -54,6 +54,6 @@ def brief(
         constraints=listed(Section.CONSTRAINTS),
         knowledge=listed(Section.KNOWLEDGE),
         borrowed=listed(Section.BORROWED),
-        notes=[],
+        notes=notes,
         omitted=page.omitted,
     )

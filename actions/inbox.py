@@ -3,17 +3,21 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from accounts.actor import Ability, Actor
 from accounts.audit import audit
-from accounts.errors import Forbidden, found
+from accounts.errors import Forbidden, Invalid, found
 from accounts.ids import require_id
 from accounts.users import find_known_to
 from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
 from actions.keeping import report
+from actions.notes.proposals import approve_proposal, as_entries, look_up_proposal, reject_proposal
 from actions.recaps import Recap, describe_recaps, received_by, sent_by
 from actions.showing import Memory
+from notes.models import Proposal
+from notes.proposals import made_by, to_review
+from notes.rights import Rights
 from sharing.places import find_context, find_project, working_anywhere
 from suggestions import decisions, models
 from suggestions.subjects import hold_subjects
@@ -58,14 +62,20 @@ def inbox(
         recaps = recaps.filter(status=status)
     if kind:
         recaps = recaps.filter(kind=kind)
+    rights = Rights(actor)
+    proposals = _proposals(rights, status, sent) if kind in (None, "proposal") else Proposal.objects.none()
     if sender:
-        recaps = recaps.filter(sender=find_known_to(actor, sender))
+        user = find_known_to(actor, sender)
+        recaps, proposals = recaps.filter(sender=user), proposals.filter(proposer=user)
     if project:
         recaps = recaps.filter(project=None if project.lower() == "home" else find_project(actor, project))
     if context:
         recaps = recaps.filter(context=find_context(actor, context, project))
-    rows, next_cursor = newest_first([recaps], cursor, limit)
-    return Page[Recap](results=describe_recaps(actor, rows), next=next_cursor)
+    sets: list[QuerySet[Any]] = [recaps, proposals]
+    rows, next_cursor = newest_first(sets, cursor, limit)
+    entries = describe_recaps(actor, [row for row in rows if not isinstance(row, Proposal)])
+    entries += as_entries(rights, [row for row in rows if isinstance(row, Proposal)])
+    return Page[Recap](results=sorted(entries, key=lambda entry: entry.id, reverse=True), next=next_cursor)
 
 
 @action(Ability.RECALL, writes=False)
@@ -73,12 +83,16 @@ def count_inbox(actor: Actor) -> Waiting:
     """How many entries wait for your decision."""
     waiting = received_by(actor).filter(status=models.Recap.Status.OPEN)
     by_kind = dict(waiting.values_list("kind").annotate(Count("id")))
+    if proposals := _proposals(Rights(actor), "open", sent=False).count():
+        by_kind["proposal"] = proposals
     return Waiting(total=sum(by_kind.values()), by_kind=by_kind)
 
 
 @action(Ability.RECALL, writes=False)
 def get_recap(actor: Actor, *, id: str) -> Recap:
     """One entry that you received or sent."""
+    if proposal := _as_proposal(actor, id):
+        return proposal
     recap = (received_by(actor) | sent_by(actor)).filter(id=require_id(id, "recap")).first()
     return describe_recaps(actor, [found(recap, "recap")])[0]
 
@@ -86,6 +100,9 @@ def get_recap(actor: Actor, *, id: str) -> Recap:
 @action(Ability.ACCEPT, Ability.RECALL)
 def accept(actor: Actor, /, *, id: str, items: Sequence[Mapping[str, Any]] | None = None, **for_all: Any) -> Accepted:
     """Accept a whole entry, or the named items with your edits. Items that you leave out go on waiting."""
+    if _as_proposal(actor, id):
+        approve_proposal(actor, id=id, body=_edit_of_proposal(id, items, for_all))
+        return Accepted(memories=[], conflicts=[], visible_to=[], recap=get_recap(actor, id=id))
     recap = _find_received(actor, id)
     chosen = _choose(recap, items, models.Item.Status.PENDING)
     decisions.accept(working_anywhere(actor), recap, [(item, for_all | dict(choice)) for item, choice in chosen])
@@ -102,6 +119,10 @@ def accept(actor: Actor, /, *, id: str, items: Sequence[Mapping[str, Any]] | Non
 @action(Ability.ACCEPT, Ability.RECALL)
 def reject(actor: Actor, *, id: str, items: Sequence[Mapping[str, Any]] | None = None) -> Recap:
     """Reject a whole entry, or the named items. A rejected candidate's words are not kept."""
+    if _as_proposal(actor, id):
+        _edit_of_proposal(id, items, {})
+        reject_proposal(actor, id=id)
+        return get_recap(actor, id=id)
     recap = _find_received(actor, id)
     chosen = [item for item, _ in _choose(recap, items, models.Item.Status.PENDING)]
     decisions.reject(working_anywhere(actor), recap, chosen)
@@ -154,6 +175,32 @@ def unmute(actor: Actor, *, id: str) -> Muted:
     models.Mute.objects.filter(recipient=actor.user_id, sender=sender).delete()
     audit(actor, "inbox.unmuted", sender.id)
     return list_mutes(actor)
+
+
+def _proposals(rights: Rights, status: str, sent: bool) -> QuerySet[Proposal]:
+    """They belong to no project, so they show under every one."""
+    muted = models.Mute.objects.filter(recipient=rights.actor.user_id).values("sender")
+    proposals = made_by(rights) if sent else to_review(rights).exclude(proposer__in=muted)
+    pending = Proposal.Status.PENDING
+    by_status = {
+        "open": proposals.filter(status=pending),
+        "decided": proposals.exclude(status=pending),
+        "all": proposals,
+    }
+    return by_status.get(status, proposals.none())
+
+
+def _as_proposal(actor: Actor, entry_id: str) -> Recap | None:
+    rights = Rights(actor)
+    proposal = look_up_proposal(rights, entry_id, "recap")
+    return as_entries(rights, [proposal])[0] if proposal else None
+
+
+def _edit_of_proposal(id: str, items: Sequence[Mapping[str, Any]] | None, for_all: Mapping[str, Any]) -> str | None:
+    choices = items or [{"id": id}]
+    if for_all or len(choices) > 1 or choices[0]["id"] != id or choices[0].keys() - {"id", "note"}:
+        raise Invalid("A proposal has one item, and only its `note` can be edited here.", field="items")
+    return choices[0].get("note")
 
 
 def _find_received(actor: Actor, recap_id: str) -> models.Recap:

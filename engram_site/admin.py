@@ -15,6 +15,7 @@ from django.urls import URLPattern, URLResolver, include, path, reverse
 from accounts.actor import Actor
 from accounts.errors import Refusal
 from accounts.models import Invitation, User
+from engram_site.admin_proposals import proposal_urls
 from engram_site.api.routes import ENDPOINTS
 from engram_site.explorer.pages.sign_in import sign_out
 
@@ -23,7 +24,7 @@ AdminAction = Callable[[Any, HttpRequest, QuerySet[Any]], None]
 
 class Site(admin.AdminSite):
     site_header = site_title = "Engram admin"
-    index_title = "Accounts"
+    index_title = "Accounts and proposals"
     index_template = "admin/accounts_index.html"
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
@@ -33,12 +34,19 @@ class Site(admin.AdminSite):
             path("login/", self.login, name="login"),
             path("logout/", sign_out, name="logout"),
             path("jsi18n/", self.admin_view(self.i18n_javascript, cacheable=True), name="jsi18n"),
+            *proposal_urls(self),
             path("<slug:app_label>/", self.admin_view(self.app_index), name="app_list"),
             *(
                 path(f"{model._meta.app_label}/{model._meta.model_name}/", include(model_admin.urls))
                 for model, model_admin in self._registry.items()
             ),
         ]
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        url = reverse("admin:proposals")
+        proposals = {"name": "Proposals", "object_name": "Proposal", "admin_url": url, "view_only": True}
+        notes = {"name": "Notes", "app_label": "notes", "app_url": url, "models": [proposals]}
+        return [*super().get_app_list(request, app_label), *([notes] if app_label in (None, "notes") else [])]
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not request.user.is_authenticated:

@@ -14,6 +14,7 @@ class Page:
 
     room: int
     lines: list[Line] = field(default_factory=list)
+    # Text that has its own headings.
     blocks: list[str] = field(default_factory=list)
     omitted: int = 0
     _headed: set[Section] = field(default_factory=set)
@@ -21,18 +22,12 @@ class Page:
     def add(self, lines: Sequence[Line]) -> None:
         for line in lines:
             heading = "" if line.section in self._headed else f"## {line.section}\n\n"
-            if self._afford(f"{heading}{line.text}\n"):
+            if self.afford(f"{heading}{line.text}\n"):
                 self.lines.append(line)
                 self._headed.add(line.section)
 
-    def add_block(self, text: str) -> bool:
-        """Add text that has its own headings, if it fits."""
-        fits = self._afford(f"{text}\n")
-        if fits:
-            self.blocks.append(text)
-        return fits
-
-    def _afford(self, text: str) -> bool:
+    def afford(self, text: str) -> bool:
+        """Pay for this text, or count it as left out."""
         cost = count_tokens(text) if len(text) <= 4 * self.room else self.room + 1
         if cost > self.room:
             self.omitted += 1

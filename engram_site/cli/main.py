@@ -27,6 +27,8 @@ COMMANDS = {
     "feedback": "engram_site.cli.revision:feedback",
     "history": "engram_site.cli.revision:history",
     "checkup": "engram_site.cli.health:checkup",
+    "notes": "engram_site.cli.notes:notes",
+    "repo": "engram_site.cli.repo:repo",
     "inbox": "engram_site.cli.inbox:inbox",
     "suggest": "engram_site.cli.inbox:suggest",
     "reflect": "engram_site.cli.inbox:reflect",

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -57,7 +58,7 @@ def _agrees(question: str) -> bool:
 def create_for(engram: Engram, name: str, folder: Path) -> "Project":
     try:
         try:
-            return engram.create_project(name, folder=str(folder), remote=_remote_of(folder))
+            return engram.create_project(name, folder=str(folder), remote=remote_of(folder))
         except Invalid as refusal:
             # A remote may be a path, which names nothing on another machine.
             if "remote" not in refusal.errors:
@@ -70,7 +71,7 @@ def create_for(engram: Engram, name: str, folder: Path) -> "Project":
         raise click.ClickException(one_line(f"{refusal} {advice}")) from None
 
 
-def _remote_of(folder: Path) -> str | None:
+def remote_of(folder: Path) -> str | None:
     if not (folder / ".git").exists():
         return None
     command = ["git", "-C", str(folder), "config", "--local", "--get", "remote.origin.url"]
@@ -83,3 +84,18 @@ def _remote_of(folder: Path) -> str | None:
 
 def registered(project: "Project") -> str:
     return one_line(f"The project {project['name']} now holds what is kept in {', '.join(project['folders'])}.")
+
+
+def match_remote(engram: Engram) -> None:
+    """The server knows a connected repository by its project's remote, so a project of one's own gets it now."""
+    folder = current_folder()
+    repository, project = repository_around(folder), project_at(folder, engram.projects())
+    if not (repository and project):
+        return
+    remote = None if project["remote"] else remote_of(repository.main)
+    if remote and project["owner"] == engram.whoami()["name"]:
+        with suppress(Invalid):
+            project = engram.update_project(project["id"], remote=remote)
+    for known in engram.paginate("scopes", kind="repository"):
+        if known["approved"] and known["name"] == (project["remote"] or "").lower():
+            say(one_line(f"Your sessions here read the team's notes for {known['name']}."))

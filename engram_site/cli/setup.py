@@ -11,7 +11,7 @@ from engram_client import EngramError, Unauthenticated
 
 from engram_site.cli.client import can_ask, confirm, json_option, say, talking_to, yes_option
 from engram_site.cli.inputs import choice, listed
-from engram_site.cli.registration import offer_project
+from engram_site.cli.registration import match_remote, offer_project
 from engram_site.connect.coding_tools import NAMES, CodingTool, coding_tools
 from engram_site.connect.config_files import Edit
 from engram_site.connect.credentials import Saved, connection_to, current_connection, load, save, tool_file
@@ -80,6 +80,7 @@ def _connect(tools: Sequence[CodingTool], edits: Sequence[Edit], further: Sequen
             edit.apply()
         say(f"Connected {', '.join(tool.name for tool in tools)} to {connection.url}, with {', '.join(abilities)}.")
         offer_project(engram, yes=yes)
+        match_remote(engram)
     say("Restart each tool to load it. `engram setup --undo` takes it out again.")
 
 

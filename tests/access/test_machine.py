@@ -17,6 +17,7 @@ MUST_OCCUR = {
     *("memories", "exposure changes", "queued tasks run", "bound tokens", "sub-agents", "refusals"),
     *("unpinned grants", "pinned grants", "loans", "tasks", "hand-offs", "revocations", "expiries"),
     *("closings", "memories deleted", "places deleted", "pauses", "removals", "disablings", "transfers"),
+    *("notes", "notes withheld", "proposals decided"),
     *("retirements", "comparisons that found a memory borrowed", "pages that showed a marker"),
 }
 

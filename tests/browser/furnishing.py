@@ -44,7 +44,31 @@ def furnish(core):
     ana("POST", "checkups")
     eventually(lambda: ana("GET", "health")["checkups"][0]["finished_at"])
     scout("POST", "suggest", to="ana", items=[{"note": n, "evidence": "Seen in the deploy log."} for n in SUGGESTED])
+    write_team_notes(core, ana("GET", "whoami")["organization"])
+    scout("POST", "proposals", title="Commits", body="Keep a subject under 50 characters.")
     return members
+
+
+def write_team_notes(core, organization):
+    ana = partial(core.call, token=core.ask("token", "add", "ana", "--org", organization, "--approve")["token"])
+    note = ana("POST", "notes", title="Commits", body="Keep a subject under 60 characters.")
+    ana("POST", "scopes", kind="workspace", name="Platform")
+    ana("POST", "notes", scope="Platform", title="Commits", body="Name the service in the subject.")
+    ana("POST", "packs", name="House style", notes=[note["id"]])
+
+
+def furnish_notes(core, members):
+    """Returns the page of a factory that has a note, and a proposal from the agent."""
+    approving = core.ask("token", "add", "ana", "--org", "invented-demo", "--approve")["token"]
+    ana, scout = (partial(core.call, token=token) for token in (approving, members["scout"]["token"]))
+    workspace = ana("POST", "scopes", kind="workspace", name="Storefront")["id"]
+    factory = ana("POST", "scopes", kind="factory", name="Checkout", parent=workspace)["id"]
+    workflow = ana("POST", "scopes", kind="workflow", name="Release", parent=factory)["id"]
+    ana("POST", "scopes", kind="worker", name="scout", parent=factory)
+    ana("POST", "notes", scope=factory, title="Money", body="Keep amounts as whole cents.")
+    scout("POST", "runs", context="release", workflow=workflow)
+    scout("POST", "proposals", context="release", title="Smoke test", body="Place one test order after each release.")
+    return [f"/notes?scope={scope}" for scope in (factory, workspace)]
 
 
 def start_a_chat(page):

@@ -16,9 +16,9 @@ CHECKED_ELSEWHERE = {"consent"}
 # A connecting application leads here, as in test_consent.py.
 ENTERED_FROM_OUTSIDE = {"consent"}
 # Reached by a script or a form, which the walk does not follow.
-UNLINKED = ["/memories?q=deploy", "/brief/check?claim=We+deploy+on+Tuesdays"]
+UNLINKED = ["/notes?scope=Platform", "/memories?q=deploy", "/brief/check?claim=We+deploy+on+Tuesdays"]
 # Parameters that make another page of one route.
-TELLING = {"q", "claim", "entity", "memories", "project"}
+TELLING = {"scope", "q", "claim", "entity", "memories", "project"}
 LINKS = "all => all.map(a => [a.getAttribute('href'), a.getAttribute('hx-get')]).flat().filter(url => url?.[0] == '/')"
 
 

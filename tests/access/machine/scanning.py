@@ -74,6 +74,7 @@ def _words(run, token, memories):
     named = [p for p in run.places if world.admitted(token.user, p) or (p in bound_to and world.may_work(token, p))]
     tags = {memory.tag for memory in memories if memory.owner is token.user}
     words = {memory.word for memory in memories} | {c.word for c in run.candidates if token.user in (c.sender, c.to)}
+    words |= {note.word for note in run.notes if note.may_be_shown(token.user)}
     return words | tags | {place.name for place in named}
 
 

@@ -1,0 +1,1 @@
+"""Scoped notes: reviewed guidance in exact words. Every verb that changes guidance needs `approve`."""
