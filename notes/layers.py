@@ -50,7 +50,7 @@ def _first_repository(workflow: Scope) -> Scope | None:
 
 def _of_coding_session(actor: Actor) -> list[Scope]:
     """Work in a project is a run of the default workflow of the repository that has the project's remote."""
-    remote = Project.objects.filter(id__in=[actor.place.project]).values(lowered=Lower("remote"))
+    remote = Project.objects.filter(Q(id=actor.place.project)).values(lowered=Lower("remote"))
     workflows = Scope.objects.select_related("parent").filter(parent__kind=Layer.REPOSITORY, parent__name__in=remote)
     workflow = workflows.first()
     return _of_default(actor, workflow) if workflow else []

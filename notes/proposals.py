@@ -39,7 +39,10 @@ def excerpts_of(proposals: Sequence[Proposal]) -> dict[UUID, list[str] | None]:
     for quotation in quotations:
         if (now := present.get(str(quotation.source_id))) and now.digest == quotation.digest:
             standing[quotation.proposal_id].append(quotation.text)
-    runs = {None, *Context.objects.filter(id__in=[p.run_id for p in proposals]).values_list("id", flat=True)}
+    runs = {
+        None,
+        *Context.objects.filter(id__in=[p.run_id for p in proposals if p.run_id]).values_list("id", flat=True),
+    }
     return {
         p.id: standing[p.id] if p.run_id in runs and len(standing[p.id]) == p.excerpt_count else None for p in proposals
     }

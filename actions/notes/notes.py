@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from django.conf import settings
+
 from accounts.actor import Ability, Actor
 from accounts.audit import audit
 from accounts.errors import Conflict, Forbidden, Invalid, NotFound
@@ -12,9 +14,11 @@ from actions.notes.showing import ScopedNote, describe_note, describe_notes, fin
 from memories.credentials import holds_credential
 from notes.models import Layer, Note, Origin, Purpose
 from notes.reading import Reading, Withheld, Wording, read
-from notes.rights import Rights
+from notes.resolution import fit, resolve
+from notes.rights import Rights, organization_scope
 from notes.rule_files import read_rule_files
 from notes.writing import Desk, clean, erase, evidence_after, take_turn, vouch
+from recall.brief_page import blank_page
 
 Reference = Mapping[str, Any]
 
@@ -24,6 +28,8 @@ class ImportedNotes(Reply):
     revised: int
     unchanged: int
     likely_secrets: int
+    # Of this layer's and the organization's notes, those that a brief of the default budget has no room for.
+    over_budget: int
 
 
 class ReviewedNotes(Reply):
@@ -175,7 +181,7 @@ def import_notes(actor: Actor, *, files: Sequence[Reference], scope: Reference |
 
 def import_files(desk: Desk, files: Sequence[Reference]) -> ImportedNotes:
     wordings = read_rule_files((file["name"], file["text"]) for file in files)
-    counts = ImportedNotes(added=0, revised=0, unchanged=0, likely_secrets=0)
+    counts = ImportedNotes(added=0, revised=0, unchanged=0, likely_secrets=0, over_budget=0)
     for wording in wordings:
         current = desk.titled.get(wording.key)
         if current and current.wording and current.wording.body == wording.body:
@@ -185,6 +191,12 @@ def import_files(desk: Desk, files: Sequence[Reference]) -> ImportedNotes:
         counts.revised += bool(current)
         counts.added += not current
         counts.likely_secrets += holds_credential(wording.body)
+    page, layers = (
+        blank_page(settings.ENGRAM_BRIEF_TOKENS),
+        [organization_scope(desk.actor.organization_id), desk.scope],
+    )
+    fit(resolve(Rights(desk.actor), layers), page.afford)
+    counts.over_budget = page.omitted
     return counts
 
 

@@ -68,7 +68,7 @@ def propose_note(
     *,
     title: str,
     body: str,
-    purpose: str = Purpose.LESSON,
+    purpose: str | None = None,
     layer: str | None = None,
     excerpts: Sequence[str] = (),
     project: str | None = None,
@@ -78,7 +78,7 @@ def propose_note(
 
     `layer` is one of those that you read where you work. `excerpts` quote what you kept there, for the reviewers.
     """
-    rights, wording = take_turn(actor), clean(title, body, purpose)
+    rights, wording = take_turn(actor), clean(title, body, Purpose.LESSON)
     _check_rate(actor)
     place = writing_place(actor, project, context)
     scope = _choose_layer(layers_for(working(actor, project, context)), layer)
@@ -91,7 +91,8 @@ def propose_note(
         run_id=place.context,
         title=wording.title,
         body=wording.body,
-        purpose=purpose,
+        # New wording for a constraint must not weaken it by saying nothing.
+        purpose=purpose or ((current and current.wording) or wording).purpose,
         excerpt_count=len(excerpts),
         note=current.note if current else None,
         base_revision=current.number if current else 0,
@@ -139,7 +140,8 @@ def approve_proposal(
     vouched = vouch(actor, desk.scope, evidence)
     if wording.key == proposed.key:
         current = desk.titled.get(wording.key)
-        require_revision(current.number if current else 0, proposal.base_revision if revision is None else revision)
+        seen = 0 if current and current.note.id != proposal.note_id else proposal.base_revision
+        require_revision(current.number if current else 0, seen if revision is None else revision)
         proposal.note = desk.put(wording, Origin.PROPOSAL, vouched)
     else:
         # The reviewer saw no difference against a note of the new title, so it must not replace one.

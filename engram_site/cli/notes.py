@@ -46,6 +46,8 @@ def show_imported(counts: Json) -> Iterator[str]:
         yield f"Notes: {counts['added']} added, {counts['revised']} revised, {counts['unchanged']} unchanged."
     if counts["likely_secrets"]:
         yield f"{counts['likely_secrets']} of them may hold a password or key."
+    if counts["over_budget"]:
+        yield f"A brief has no room for {counts['over_budget']}. Shorten some, or raise ENGRAM_BRIEF_TOKENS."
 
 
 def show_note(note: Json) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import click
 from engram_client import Engram
@@ -63,7 +64,7 @@ def list_repositories(engram: Engram) -> Iterator[Json]:
 @click.option("--provider")
 @click.option("--remote-id")
 @answers(lambda reply: display.fields(reply, ("id", "name", "approved")))
-def change(engram: Engram, id: str, **changes: object) -> Json:
+def change(engram: Engram, id: str, **changes: Any) -> Json:
     """Approve or suspend a connection, or change its identity."""
     return engram.request("PATCH", f"repositories/{segment(id)}", **changes)
 

@@ -31,6 +31,8 @@ def furnish(core):
     items = [{"note": n, "project": "shop", "occurred_at": str(now - timedelta(days=d))} for n, d in NOTES.items()]
     ana("POST", "remember/batch", items=items)
     ana("POST", "remember", note="The staging database listens on port 6543.", project="shop")
+    lent = bo("POST", "remember", note="The Larkpay sandbox resets every Sunday.")["memories"][0]
+    bo("POST", "grants", to="ana", memory=lent["id"])
     ana("POST", "projects", name="blog")
     for project in ("shop", "blog"):
         ana("POST", "remember", note="Always write the test before the fix.", project=project)
@@ -38,8 +40,6 @@ def furnish(core):
     ana("POST", f"memories/{old['id']}/correct", note="Support answers within one day.")
     ana("POST", "articles", title="How we release", text="# How we release\n\nTag the commit, then run `make release`.")
     ana("POST", "tasks", name="Check the refund totals", project="shop")
-    lent = bo("POST", "remember", note="The Larkpay sandbox resets every Sunday.")["memories"][0]
-    bo("POST", "grants", to="ana", memory=lent["id"])
     bo("POST", "recall", query="Who takes card payments?")
     ana("POST", "checkups")
     eventually(lambda: ana("GET", "health")["checkups"][0]["finished_at"])

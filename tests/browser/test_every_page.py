@@ -48,7 +48,8 @@ def test_every_page_is_accessible_and_fits_a_phone(core, open_page):
     reached, faults = set(), {}
     for n, name in enumerate(walk(page, ["/memories", *UNLINKED, *furnish_notes(core, members)])):
         reached.add(name)
-        found = violations(page)
+        # The sidebar is most of the work, and the same everywhere but for its settings.
+        found = violations(page, besides=[] if n < 2 or name in ("tokens", "members") else ["#sidebar"])
         page.set_viewport_size({"width": 360, "height": 740})
         if page.evaluate("document.documentElement.scrollWidth") > 360:
             found.append("wider than a phone")

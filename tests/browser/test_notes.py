@@ -9,7 +9,7 @@ def test_an_agent_proposes_and_the_brief_has_it_only_after_an_admin_approves(cor
     lead = partial(core.call, token=core.ask("user", "add", "lee", "--org", "guild", "--admin")["token"])
     agent = partial(core.call, token=lead("POST", "agents", name="linter")["token"])
     page = open_page()
-    page.goto(core.ask("user", "link", "lee", "--org", "guild")["sign_in_url"])
+    page.goto(core.ask("user", "link", "lee", "--org", "guild")["url"])
     page.goto("/notes")
     page.get_by_role("link", name="New note").click()
     page.get_by_label("Title").fill("Commits")

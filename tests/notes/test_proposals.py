@@ -67,6 +67,13 @@ def test_a_proposal_whose_evidence_is_gone_is_neither_approved_nor_learned(lead,
         lead.post(f"proposals/{intact}/{verb}")
 
 
+def test_new_wording_keeps_the_purpose_of_its_note_unless_it_names_one(admin, scout):
+    write(admin, "organization", purpose="constraint")
+    for fields in ({}, {"purpose": "fact"}, {"title": "Other"}):
+        propose(scout, **fields)
+    assert [row["purpose"] for row in admin.get("proposals")["results"]] == ["lesson", "fact", "constraint"]
+
+
 def test_review_flags_likely_secrets(admin, scout):
     propose(scout, body="Be clear.")
     propose(scout, body="Connect with postgres://app:hunter2secret@db.example/shop")

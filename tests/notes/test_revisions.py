@@ -58,6 +58,14 @@ def test_imported_notes_show_an_unknown_origin_until_reviewed(admin):
     assert admin.get(f"notes/{note['id']}")["approver"] == "root"
 
 
+def test_an_import_says_how_many_notes_a_brief_has_no_room_for(admin, settings):
+    files = [{"name": "CLAUDE.md", "text": "# A\nBe brief.\n# B\n" + "Be long. " * 50}]
+    assert admin.post("notes/import", files=files)["over_budget"] == 0
+    settings.ENGRAM_BRIEF_TOKENS = 100
+    again = admin.post("notes/import", files=files)
+    assert (again["unchanged"], again["over_budget"]) == (2, admin.post("brief")["omitted"]) == (2, 1)
+
+
 def test_evidence_is_a_source_or_completed_run_that_the_editor_can_read(plant, lead, bo, scout):
     run = start(scout)
     write(lead, plant.factory, evidence=article(bo), expect=404)

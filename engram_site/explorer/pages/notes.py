@@ -40,7 +40,8 @@ def rule_files(visit: Visit) -> list[dict[str, Any]]:
 
 def _tree(scopes: Sequence[Any], parent: UUID | None = None, depth: int = 0) -> Iterator[tuple[Any, int]]:
     for scope in scopes:
-        if scope.parent == parent:
+        # A repository's default workflow is of no interest until it has notes of its own.
+        if scope.parent == parent and not (scope.kind == "workflow" and depth == 1 and not scope.notes):
             yield scope, depth
             yield from _tree(scopes, scope.id, depth + 1)
 
