@@ -49,6 +49,7 @@ class Scope:
 def scope_of(
     actor: Actor, version: Version, question: Question, tags: Sequence[str] = (), type: str | None = None
 ) -> Scope:
+    fetch(_PLAN_ONCE)
     allowed = readable(actor)
     conditions = [allowed.where("m")]
     if tags:  # only their owner sees tags, so they never select a borrowed memory
@@ -62,7 +63,6 @@ def scope_of(
         "type": type,
         "vector": halfvec(question.encoded.vector),
     }
-    fetch(_PLAN_ONCE)
     return Scope(version, allowed.owners, " AND ".join(conditions), _standing(actor), allowed.params | params)
 
 
