@@ -1,6 +1,6 @@
 """Recall time of one subject among ten and among very many, on two cores that take turns."""
 
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 
@@ -13,7 +13,8 @@ from benchmarks.report import Measure, Report, Table, progress
 from benchmarks.timing import percentile, race
 
 FEW = 10
-WRITERS = 3
+WRITERS = 2
+BATCH = 250
 # Every subject has a project and a context of these names, as the users of one application would.
 PLACE = {"project": "app", "context": "chat"}
 
@@ -21,22 +22,38 @@ PLACE = {"project": "app", "context": "chat"}
 def populate(core: Core, subjects: int, facts: list[str]) -> Client:
     """The subject to measure, which has all the facts. Each of the others has one of them."""
     token = core.add_user("developer").post("tokens", label="chatbot", service=True)["token"]
-
-    def keep(number: int) -> Client:
-        subject = Client(core.url, name=f"user-{number}", token=token, as_subject=True)
-        subject.post("projects", name=PLACE["project"])
-        subject.remember_all([facts[number % len(facts)]] if number else facts, **PLACE)
-        return subject
-
-    with ThreadPoolExecutor(WRITERS) as writers:
-        for done, _ in enumerate(writers.map(keep, range(1, subjects)), 2):
-            if done % 1000 == 0:
-                progress(f"{done:,} subjects")
-    measured = keep(0)
+    measured = Client(core.url, name="measured", token=token, as_subject=True)
+    measured.post("projects", name=PLACE["project"])
+    measured.remember_all(facts, **PLACE)
+    batches = [range(start, min(start + BATCH, subjects)) for start in range(1, subjects, BATCH)]
     # One process can look into only one core.
-    with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        process.submit(_settle, core).result()
+    with ProcessPoolExecutor(WRITERS, get_context("spawn")) as writers:
+        for added in writers.map(partial(_add_subjects, core, token, facts), batches):
+            progress(f"{added:,} subjects")
+        writers.submit(_settle, core).result()
     return measured
+
+
+def _add_subjects(core: Core, token: str, facts: list[str], numbers: range) -> int:
+    """Through the product's derivation, but with no requests, which would take several times as long."""
+    with database_of(core):
+        from accounts.actor import Actor
+        from accounts.models import User
+        from accounts.tokens import authenticated
+        from memories.intake import keep_sources, new_source
+        from memories.models import Channel, Context, Exposure, Project
+
+        with authenticated(token, "measured") as first:
+            users = User.objects.bulk_create(User(name=f"user-{n}", service_id=first.service_id) for n in numbers)
+            projects = Project.objects.bulk_create(Project(owner=user, name=PLACE["project"]) for user in users)
+            contexts = [Context(owner=project.owner, project=project, name=PLACE["context"]) for project in projects]
+            for number, context in zip(numbers, Context.objects.bulk_create(contexts), strict=True):
+                actor = Actor.of(context.owner)
+                source = new_source(actor, Channel.REMEMBER, context.place, Exposure.CONTEXT)
+                source.text = facts[number % len(facts)]
+                if not keep_sources(actor, [source]):
+                    raise RuntimeError(f"The note of subject {number} was not derived")
+    return numbers.stop
 
 
 def _settle(core: Core) -> None:
