@@ -75,9 +75,12 @@ def _places_by_reader(actor: Actor, grants: list[AnyGrant]) -> dict[UUID, list[R
 def _count_reached(actor: Actor) -> Counter[UUID]:
     """Memories that agree in place and exposure have the same readers, so one stands for each group."""
     own = readable(working_anywhere(actor)).memories.filter(owner=actor.user_id, tier="lasting")
-    groups = list(own.values("owner_id", "project_id", "context_id", "exposure").annotate(size=Count("*")))
-    sizes = [group.pop("size") for group in groups]
+    groups = list(own.values_list("project", "context", "exposure").annotate(size=Count("*")))
+    stand_ins = [
+        Memory(owner_id=actor.user_id, project_id=project, context_id=context, exposure=exposure)
+        for project, context, exposure, _ in groups
+    ]
     reached: Counter[UUID] = Counter()
-    for access in access_to([Memory(**group) for group in groups]):
-        reached[access.grant_id] += sizes[access.row]
+    for access in access_to(stand_ins):
+        reached[access.grant_id] += groups[access.row][-1]
     return reached

@@ -180,8 +180,8 @@ def describe_grants(actor: Actor, grants: Sequence[AnyGrant]) -> list[Grant]:
             context=places.get(g.content_object_id) if isinstance(g, ContextGrant) else None,
             project=places.get(g.content_object_id) if isinstance(g, ProjectGrant) else None,
             # Where the name is not the caller's to know, the id still says that there is a pin.
-            pin_project=g.pin_project_id and places.get(g.pin_project_id, str(g.pin_project_id)),
-            pin_context=g.pin_context_id and places.get(g.pin_context_id, str(g.pin_context_id)),
+            pin_project=places.get(g.pin_project_id, str(g.pin_project_id)) if g.pin_project_id else None,
+            pin_context=places.get(g.pin_context_id, str(g.pin_context_id)) if g.pin_context_id else None,
             expires_at=g.expires_at,
             may_delegate=g.may_delegate,
             parent=g.parent_id,
