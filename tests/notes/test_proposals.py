@@ -3,6 +3,7 @@ import pytest
 from engram_site.mcp.schemas import describe
 from notes.models import Learning, Proposal
 from tests.access import ways
+from tests.cast import run_worker
 from tests.engram_site.explorer.browsing import words
 from tests.notes.guidance import start, told, write
 
@@ -65,6 +66,18 @@ def test_a_proposal_whose_evidence_is_gone_is_neither_approved_nor_learned(lead,
     for verb in ("learning", "approve"):
         assert lead.post(f"proposals/{bereft}/{verb}", expect=409)["code"] == "evidence_gone"
         lead.post(f"proposals/{intact}/{verb}")
+
+
+def test_an_excerpt_goes_with_the_memory_that_it_quotes_though_the_transcript_stays(admin, scout):
+    said = ["The linter wants short lines.", "The cache is cleared nightly."]
+    scout.post("conversations", context="talk", messages=[{"speaker": "scout", "text": text} for text in said])
+    run_worker()
+    for text in said:
+        propose(scout, "talk", excerpts=[text])
+
+    scout.delete(f"memories/{scout.post('recall', query='linter')['results'][0]['id']}")
+
+    assert [row["excerpts"] for row in admin.get("proposals")["results"]] == [said[1:], []]
 
 
 def test_new_wording_keeps_the_purpose_of_its_note_unless_it_names_one(admin, scout):
