@@ -62,5 +62,6 @@ def _patterns() -> list[re.Pattern[str]]:
 
     # An address is no credential, and Artifactory's pattern takes any word like "APPLICATION" for a password.
     skipped = {"Public IP (ipv4)", "Artifactory Credentials"}
-    detectors = [kind() for name, kind in get_mapping_from_secret_type_to_class().items() if name not in skipped]
+    kinds: dict[str, type] = get_mapping_from_secret_type_to_class()
+    detectors = [kind() for name, kind in kinds.items() if name not in skipped]
     return [*(rule for d in detectors if isinstance(d, RegexBasedDetector) for rule in d.denylist), *_IN_CHAT]

@@ -23,7 +23,8 @@ Rows = NDArray[np.intp]
 
 def vectors_of(serials: Sequence[int]) -> Vectors:
     """In the same order. One that is not indexed yet is zero, and so like nothing."""
-    version, found = live_versions()[0].id, {}
+    version = live_versions()[0].id
+    found: dict[int, bytes | None] = {}
     for start in range(0, len(serials), _ROWS_PER_READ):
         found |= dict(
             fetch(
