@@ -10,7 +10,8 @@ from accounts.sql import fetch
 
 # Being read leaves these traces.
 _LOGS = ("sharing_read", "accounts_signinfailure")
-_CLOCKS = "ARRAY['last_used_at', 'last_login']"
+# Engram marks a dispute for the owner wherever the other memory is. The writing token never learns of it.
+_SIDE_EFFECTS = "ARRAY['last_used_at', 'last_login', 'disputed_by']"
 
 
 class Row(NamedTuple):
@@ -27,7 +28,9 @@ def rows_of(caller):
 @cache
 def _every_row():
     tables = fetch("SELECT relname::text FROM pg_class WHERE relrowsecurity AND relname <> ALL(%s)", [list(_LOGS)])
-    rows = " UNION ALL ".join(f"SELECT '{table}'::text, to_jsonb(t) - {_CLOCKS} FROM {table} t" for (table,) in tables)
+    rows = " UNION ALL ".join(
+        f"SELECT '{table}'::text, to_jsonb(t) - {_SIDE_EFFECTS} FROM {table} t" for (table,) in tables
+    )
     return f"""SELECT name, md5(row::text), coalesce(row->>'owner_id', row->>'user_id', row->>'actor_id', row->>'id')
                FROM ({rows} OFFSET 0) every(name, row)"""
 
