@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from uuid import UUID
 
 from accounts.sql import fetch, insert
-from memories.index.writing import add_to_index
+from memories.index.writing import HeadStart
 from memories.language.classification import classify
 from memories.language.dates import event_time, find_periods
 from memories.language.entities import entity_key, find_entities
@@ -44,14 +44,15 @@ def derive(sources: Sequence[Source]) -> dict[UUID, list[Memory]]:
     passages = [passage for source in sources for passage in next_passages(source, _step_of(source))]
     findings = [_Finding(passage, statement) for passage in passages for statement in split_statements(passage.text)]
     findings = _with_rephrasings(findings) if is_configured() else findings
+    index = HeadStart([finding.text for finding in findings])
+    _record_progress(sources, passages)
     replaced = retire_superseded(sources)
     drafts = [(_draft(finding), finding.passage.source) for finding in findings]
     memories = merge_repeats(drafts)
     fresh = list({memory.id: memory for memory in memories if memory.serial is None}.values())
     insert(fresh)
     insert([_provenance(finding, memory) for finding, memory in zip(findings, memories, strict=True)])
-    add_to_index(fresh)
-    _record_progress(sources, passages)
+    index.add(fresh)
 
     by_source: dict[UUID, dict[int, Memory]] = defaultdict(dict)
     for finding, memory in zip(findings, memories, strict=True):

@@ -11,7 +11,7 @@ from memories.index.versions import live_versions
 from memories.language.terms import find_terms
 from memories.models import Memory
 
-NEAREST = 4
+NEAREST = 3
 ALIKE_FROM = 0.3
 _TERMS = 16
 _POSTINGS_PER_TERM = 24

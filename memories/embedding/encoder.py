@@ -1,6 +1,7 @@
 """Puts any embedder's output in the form and on the scale that the index and the ranker expect."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,9 @@ from memories.language.terms import is_filler
 # A word is kept as the signs of this many of its vector's numbers. More did not rank better.
 WORD_BITS = 256
 WORD_BYTES = WORD_BITS // 8
+
+# A model runs without the interpreter's lock, so a request can do its database work meanwhile.
+_BESIDE = ThreadPoolExecutor(16, thread_name_prefix="embedding")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +60,9 @@ class Encoder:
 
     def encode_texts(self, texts: Sequence[str]) -> Iterator[Encoded]:
         return map(self._encoded, self._embedder.embed_texts(texts))
+
+    def start_text(self, text: str) -> Future[Encoded]:
+        return _BESIDE.submit(lambda: next(self.encode_texts([text])))
 
     def _encoded(self, embedding: Embedding) -> Encoded:
         places: dict[str, list[int]] = {}

@@ -15,6 +15,7 @@ from memories.index.versions import Version, active_model, encoder_for, versions
 from memories.language.entities import find_entities
 
 if TYPE_CHECKING:
+    from memories.embedding.encoder import Encoded
     from memories.models import Memory
 
 LONGEST_POSTED_PERIOD = 3  # days
@@ -43,14 +44,28 @@ def warm_up() -> None:
     find_entities("Its lexicon loads on first use.")
 
 
+class HeadStart:
+    """Embeds a lone text while its rows are being written. Many texts keep every core busy as it is."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.versions = versions_to_write() if texts else []
+        lone = texts if len(texts) == 1 else []
+        self._started = {(v.id, text): v.encoder.start_text(text) for v in self.versions for text in lone}
+
+    def add(self, memories: Sequence["Memory"]) -> None:
+        for version in self.versions if memories else ():
+            started = self._started.get((version.id, memories[0].text))
+            add_to_version(version, memories, [started.result()] if started else None)
+
+
 def add_to_index(memories: Sequence["Memory"]) -> None:
-    if memories:
-        for version in versions_to_write():
-            add_to_version(version, memories)
+    HeadStart([memory.text for memory in memories]).add(memories)
 
 
-def add_to_version(version: Version, memories: Sequence["Memory"]) -> None:
-    encodings = version.encoder.encode_texts([memory.text for memory in memories])
+def add_to_version(
+    version: Version, memories: Sequence["Memory"], encodings: Iterable["Encoded"] | None = None
+) -> None:
+    encodings = encodings or version.encoder.encode_texts([memory.text for memory in memories])
     for memory, encoded in zip(memories, encodings, strict=True):
         digest = digest_of(memory, encoded)
         entry = {
