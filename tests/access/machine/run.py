@@ -25,6 +25,7 @@ class Run:
     def __init__(self, clock, tally):
         self.world, self.clock, self.tally = World(), clock, tally
         self.users, self.places, self.tokens, self.candidates, self.history = [], [], [], [], []
+        self.transcripts = []
         self.notes = []
         self.client, self.numbers = Client(), count()
 

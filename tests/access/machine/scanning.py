@@ -28,7 +28,8 @@ def scan_someone(run, dice):
     anywhere = [m for m in run.world.memories if m.owner is token.user or run.world.may_read(token, None, m, "all")]
     path = dice.choice(_plain_paths(pages=False))
     in_reach = [m for m in anywhere if m.retired or not token.binding or run.world.may_read(token, None, m, "all")]
-    _scan(run, token, _words(run, token, in_reach), path, ways.rest(token.secret, "GET", path, {}, run.client))
+    shown = _words(run, token, in_reach) | _transcribed(run, token, path)
+    _scan(run, token, shown, path, ways.rest(token.secret, "GET", path, {}, run.client))
     if run.known_memories():
         memory = dice.choice(readable if readable and dice.random() < 0.5 else run.known_memories())
         fetched = ask("GET", f"memories/{memory.id}", **where)
@@ -51,7 +52,8 @@ def _scan_pages(run, dice, token):
     paths = [dice.choice(_plain_paths(pages=True))] if _plain_paths(pages=True) else []
     paths += [f"/memories/{dice.choice(run.known_memories()).id}"] if run.known_memories() else []
     for path in paths:
-        answer = _scan(run, token, _words(run, token, memories), path, ways.page(user.browser, "GET", path, {}))
+        shown = _words(run, token, memories) | _transcribed(run, token, path)
+        answer = _scan(run, token, shown, path, ways.page(user.browser, "GET", path, {}))
         run.tally["pages that showed a marker"] += bool(markers_in(answer.body))
 
 
@@ -76,6 +78,17 @@ def _words(run, token, memories):
     words = {memory.word for memory in memories} | {c.word for c in run.candidates if token.user in (c.sender, c.to)}
     words |= {note.word for note in run.notes if note.may_be_shown(token.user)}
     return words | tags | {place.name for place in named}
+
+
+def _transcribed(run, token, path):
+    """A transcript is its sender's to see before it is derived, and after its memories have gone."""
+    return {
+        word
+        for sender, context, word in run.transcripts
+        if path.strip("/") == "sources"
+        and sender is token.user
+        and (token.binding in (None, context, context.project) or (token.include_home and not context.project))
+    }
 
 
 def _scan(run, token, allowed, what, answer):

@@ -37,6 +37,7 @@ def queue_conversation(run, dice):
         token, run.landing(token, context)[1], "POST", "conversations", context=context.id, **fields
     ):
         run.add_memory(token.user, context, exposure or "context", "queued", word=word, source=source["id"])
+        run.transcripts.append((token.user, context, word))
 
 
 def run_queued_task(run, dice):
