@@ -13,7 +13,7 @@ from accounts.users import find_known_to
 from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
 from actions.keeping import report
 from actions.notes.proposals import approve_proposal, as_entries, look_up_proposal, reject_proposal
-from actions.recaps import Recap, describe_recaps, received_by, sent_by
+from actions.recaps import MOST_ITEMS, Recap, describe_recaps, received_by, sent_by
 from actions.showing import Memory
 from notes.models import Proposal
 from notes.proposals import made_by, to_review
@@ -53,6 +53,7 @@ def inbox(
     project: str | None = None,
     context: str | None = None,
     sent: bool = False,
+    most_items: int = MOST_ITEMS,
     cursor: str | None = None,
     limit: int = PAGE_SIZE,
 ) -> Page[Recap]:
@@ -73,7 +74,7 @@ def inbox(
         recaps = recaps.filter(context=find_context(actor, context, project))
     sets: list[QuerySet[Any]] = [recaps, proposals]
     rows, next_cursor = newest_first(sets, cursor, limit)
-    entries = describe_recaps(actor, [row for row in rows if not isinstance(row, Proposal)])
+    entries = describe_recaps(actor, [row for row in rows if not isinstance(row, Proposal)], most_items)
     entries += as_entries(rights, [row for row in rows if isinstance(row, Proposal)])
     return Page[Recap](results=sorted(entries, key=lambda entry: entry.id, reverse=True), next=next_cursor)
 
@@ -89,12 +90,12 @@ def count_inbox(actor: Actor) -> Waiting:
 
 
 @action(Ability.RECALL, writes=False)
-def get_recap(actor: Actor, *, id: str) -> Recap:
+def get_recap(actor: Actor, *, id: str, most_items: int = MOST_ITEMS) -> Recap:
     """One entry that you received or sent."""
     if proposal := _as_proposal(actor, id):
         return proposal
     recap = (received_by(actor) | sent_by(actor)).filter(id=require_id(id, "recap")).first()
-    return describe_recaps(actor, [found(recap, "recap")])[0]
+    return describe_recaps(actor, [found(recap, "recap")], most_items)[0]
 
 
 @action(Ability.ACCEPT, Ability.RECALL)

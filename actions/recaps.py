@@ -7,7 +7,8 @@ from difflib import SequenceMatcher
 from typing import Any, Literal
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import BooleanField, Count, ExpressionWrapper, OuterRef, Q, QuerySet
 
 from accounts.actor import Ability, Actor
 from actions.base import Reply
@@ -16,6 +17,9 @@ from actions.showing import Memory, shown_fields
 from sharing.places import in_binding, working_anywhere
 from sharing.readable import reachable_own
 from suggestions import conflicts, models
+
+# The conflicts of a large batch make one entry, which can hold thousands.
+MOST_ITEMS = 500
 
 
 class Words(Reply):
@@ -50,7 +54,9 @@ class Recap(Reply):
     to: str
     project: str | None
     context: str | None
+    # The first of its items, those that wait before the others.
     items: list[Item]
+    item_count: int
     created_at: datetime
 
 
@@ -68,10 +74,11 @@ def _within_binding(actor: Actor) -> QuerySet[models.Recap]:
     return models.Recap.objects.filter(in_binding(actor) | Q(project=None) if actor.include_home else in_binding(actor))
 
 
-def describe_recaps(actor: Actor, recaps: Sequence[models.Recap]) -> list[Recap]:
+def describe_recaps(actor: Actor, recaps: Sequence[models.Recap], most_items: int = MOST_ITEMS) -> list[Recap]:
     users = user_names(user for recap in recaps for user in (recap.sender_id, recap.recipient_id))
     places = place_names(actor, [place for recap in recaps for place in (recap.project_id, recap.context_id)])
-    items = _items_by_recap(actor, recaps)
+    items = _items_by_recap(actor, recaps, most_items)
+    counts = dict(models.Item.objects.filter(recap__in=recaps).values_list("recap").annotate(Count("*")))
     return [
         Recap(
             id=recap.id,
@@ -84,14 +91,18 @@ def describe_recaps(actor: Actor, recaps: Sequence[models.Recap]) -> list[Recap]
             project=places.get(recap.project_id),
             context=places.get(recap.context_id),
             items=items[recap.id],
+            item_count=counts.get(recap.id, 0),
             created_at=recap.created_at,
         )
         for recap in recaps
     ]
 
 
-def _items_by_recap(actor: Actor, recaps: Sequence[models.Recap]) -> dict[UUID, list[Item]]:
-    items = list(models.Item.objects.filter(recap__in=recaps).order_by("id"))
+def _items_by_recap(actor: Actor, recaps: Sequence[models.Recap], most: int) -> dict[UUID, list[Item]]:
+    decided = ExpressionWrapper(~Q(status=models.Item.Status.PENDING), BooleanField())
+    first = models.Item.objects.filter(recap=OuterRef("pk")).order_by(decided, "id").values("id")[:most]
+    ids = models.Recap.objects.filter(id__in=[r.id for r in recaps]).values_list(ArraySubquery(first), flat=True)
+    items = list(models.Item.objects.filter(id__in=[item_id for some in ids for item_id in some]).order_by("id"))
     received = {recap.id for recap in recaps if recap.recipient_id == actor.user_id}
     shown = _own_memories(actor, [s for item in items if item.recap_id in received for s in (*item.about, *item.made)])
     by_recap: dict[UUID, list[Item]] = defaultdict(list)

@@ -20,6 +20,8 @@ RELEVANT = 20
 MATCHES_FROM = 0.35
 # No line costs less, so a budget bounds how many rows are worth reading.
 _CHEAPEST_LINE = 6
+# No token holds more than four characters. These allow for a few long lines that are passed over.
+_SPARE_CHARACTERS = 2000
 _SUBJECT_TERMS = 3
 
 
@@ -63,14 +65,19 @@ class _Row(NamedTuple):
     lender: str | None
 
 
+_COLUMNS = """m.serial, m.text, m.type, m.polarity, m.instructs, m.status, m.tier, m.disputed_by, m.promoted_to,
+    m.by_assistant,
+    CASE WHEN m.owner_id <> %(r_reader)s THEN (SELECT name FROM accounts_user WHERE id = m.owner_id) END"""
+_BY_IMPORTANCE, _NEWEST = "m.importance DESC, m.serial DESC", "m.serial DESC"
+_BESIDE_TASK = "m.serial <> ALL(%(for_task)s::bigint[])"
 _OWN = "m.owner_id = %(r_reader)s AND m.tier = 'lasting' AND m.status = 'active'"
-_INSTRUCTS = f"{_OWN} AND m.instructs AND m.commitment <> 'locked'"
+_INSTRUCTS = f"{_OWN} AND m.instructs AND m.commitment <> 'locked' AND {_BESIDE_TASK}"
 _LOCKED = f"{_OWN} AND m.commitment = 'locked'"
 _BEHAVIOR = f"{_INSTRUCTS} AND m.type = 'behavioral'"
 _ARCHITECTURE = f"{_INSTRUCTS} AND m.type = 'architectural' AND (m.project_id IS NULL OR m.project_id = %(here)s::uuid)"
-_HANDED_OFF = """m.owner_id <> %(r_reader)s AND m.serial = ANY(ARRAY(
+_HANDED_OFF = f"""m.owner_id <> %(r_reader)s AND {_BESIDE_TASK} AND m.serial = ANY(ARRAY(
     SELECT content_object_id FROM sharing_memorygrant WHERE user_id = %(r_reader)s AND handoff_id IS NOT NULL))"""
-_LENT_RULES = """m.owner_id <> %(r_reader)s AND m.project_id = %(here)s::uuid AND m.instructs
+_LENT_RULES = f"""m.owner_id <> %(r_reader)s AND {_BESIDE_TASK} AND m.project_id = %(here)s::uuid AND m.instructs
     AND (m.commitment = 'locked' OR m.type = 'behavioral')"""
 
 
@@ -78,10 +85,12 @@ def select(actor: Actor, task: str, budget: int) -> Selection:
     allowed = readable(actor)
     for_task = _for_task(actor, allowed, task) if task.strip() else []
     has_lenders = len(allowed.owners) > 1
+    params = {"here": actor.place.project, "for_task": [row.serial for row in for_task]}
     parts = [
-        _top(allowed, condition, budget // _CHEAPEST_LINE + 1, here=actor.place.project)
-        for condition in (_LOCKED, _BEHAVIOR, _ARCHITECTURE, *((_HANDED_OFF, _LENT_RULES) if has_lenders else ()))
+        _top(allowed, condition, _BY_IMPORTANCE, budget, **params) for condition in (_LOCKED, _BEHAVIOR, _ARCHITECTURE)
     ]
+    # Importance is its owner's to know, so it never ranks a borrowed memory.
+    parts += [_top(allowed, lent, _NEWEST, budget, **params) for lent in (_HANDED_OFF, _LENT_RULES) if has_lenders]
     locked, behavior, architecture, *lent = (rows for rows, _ in parts)
     handed_off, lent_rules = lent or ([], [])
     own, borrowed = [row for row in for_task if not row.lender], [row for row in for_task if row.lender]
@@ -105,7 +114,9 @@ def _affordable(rows: Sequence[_Row], budget: int) -> int:
 
 def _for_task(actor: Actor, allowed: Readable, task: str) -> list[_Row]:
     hits = follow_links(actor, search(actor, task, limit=RELEVANT).hits, add_missing=True)[:RELEVANT]
-    rows, _ = _top(allowed, "m.serial = ANY(%(hits)s::bigint[])", RELEVANT, hits=[hit.serial for hit in hits])
+    found = f"m.serial = ANY(%(hits)s::bigint[]) AND {allowed.where('m')}"
+    params = allowed.params | {"hits": [hit.serial for hit in hits]}
+    rows = [_Row(*row) for row in fetch(f"SELECT {_COLUMNS} FROM memories_memory m WHERE {found}", params)]
     by_serial, task_terms = {row.serial: row for row in rows if _may_ride_along(row)}, set(find_terms(task))
     chosen = []
     for hit in hits:
@@ -124,16 +135,15 @@ def _may_ride_along(row: _Row) -> bool:
     return row.status == "active" and row.tier == "lasting" and (row.instructs or row.type != "episodic")
 
 
-def _top(allowed: Readable, condition: str, most: int, **params: Any) -> tuple[list[_Row], int]:
-    """The most important rows that match, and how many more there are. Importance never ranks a borrowed one."""
+def _top(allowed: Readable, condition: str, order: str, budget: int, **params: Any) -> tuple[list[_Row], int]:
+    """The first rows that match, as far as the budget could hold them, and how many more there are."""
+    matching = f"FROM memories_memory m WHERE {condition} AND {allowed.where('m')}"
     rows = fetch(
-        f"""SELECT count(*) OVER (), m.serial, m.text, m.type, m.polarity, m.instructs, m.status, m.tier, m.disputed_by,
-                   m.promoted_to, m.by_assistant, CASE WHEN m.owner_id <> %(r_reader)s
-                   THEN (SELECT name FROM accounts_user WHERE id = m.owner_id) END
-            FROM memories_memory m WHERE {condition} AND {allowed.where("m")}
-            ORDER BY CASE WHEN m.owner_id = %(r_reader)s THEN m.importance END DESC NULLS LAST,
-                     m.serial DESC LIMIT %(most)s::int""",
-        allowed.params | params | {"most": most},
+        f"""SELECT (SELECT count(*) {matching}), {_COLUMNS} FROM (
+                SELECT m.*, sum(length(m.text)) OVER (ORDER BY {order} ROWS UNBOUNDED PRECEDING) AS characters
+                {matching} ORDER BY {order} LIMIT %(most)s::int) m
+            WHERE characters <= %(characters)s::int ORDER BY {order}""",
+        allowed.params | params | {"most": budget // _CHEAPEST_LINE + 1, "characters": 4 * budget + _SPARE_CHARACTERS},
     )
     return [_Row(*row[1:]) for row in rows], rows[0][0] - len(rows) if rows else 0
 

@@ -18,8 +18,9 @@ _MOST_MONTHS = 72
 
 # Owner by owner, so that each count is read from an index alone.
 _BY_DAY = """
-    SELECT day, owner.id = %(me)s, memories FROM unnest(%(owners)s::uuid[]) owner(id), LATERAL (
-        SELECT (occurred_at AT TIME ZONE 'UTC')::date AS day, count(*) AS memories FROM memories_memory m
+    SELECT (day AT TIME ZONE 'UTC')::date, owner.id = %(me)s, memories
+    FROM unnest(%(owners)s::uuid[]) owner(id), LATERAL (
+        SELECT date_bin('1 day', occurred_at, '2000-01-01Z') AS day, count(*) AS memories FROM memories_memory m
         WHERE m.owner_id = owner.id AND {readable} GROUP BY 1) counted"""
 
 

@@ -270,6 +270,7 @@ def as_entries(rights: Rights, proposals: Sequence[Proposal]) -> list[Recap]:
             to=rights.actor.name if shown.reviewable else "its reviewers",
             project=None,
             context=None,
+            item_count=1,
             items=[
                 Item(
                     id=shown.id,

@@ -108,7 +108,8 @@ class Memory(TenantModel, Placed):
                 fields=["owner", "serial"], name="memory_notes", condition=models.Q(position=None, tier="lasting")
             ),
             models.Index(
-                fields=["owner", "type"],
+                fields=["owner", "type", "-importance", "-serial"],
+                include=["organization", "project", "context", "exposure", "tier", "commitment", "created_at"],
                 name="memory_instructions",
                 condition=models.Q(instructs=True, status="active"),
             ),

@@ -149,6 +149,14 @@ def test_filters_and_bulk_decisions(ana, bo, recap):
     assert len(ana.get("inbox", status="decided")["results"]) == 2
 
 
+def test_a_long_entry_is_abridged_with_its_waiting_items_first(ana, recap):
+    ana.post(f"recaps/{recap['id']}/accept", items=[recap["items"][0]["id"]])
+
+    [entry] = ana.get("inbox", most_items=1)["results"]
+
+    assert (entry["item_count"], [item["note"] for item in entry["items"]]) == (2, [TWO])
+
+
 def test_a_bound_token_sees_only_its_own_places_entries(ana, recap):
     bound = ana.with_token(project="shop")
 

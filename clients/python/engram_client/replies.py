@@ -263,6 +263,7 @@ class Recap(Record):
     project: str | None
     context: str | None
     items: list[Item]
+    item_count: int
 
 
 class Reflected(Recap):

@@ -29,7 +29,11 @@ class Reflecting(Placed):
     exposure = exposure_field()
 
 
-class InboxFilters(Paged, Placed):
+class Abridged(Strict):
+    most_items = serializers.IntegerField(required=False, min_value=1, max_value=MAX_BATCH)
+
+
+class InboxFilters(Paged, Placed, Abridged):
     status = Choice([*Recap.Status.values, "all"], required=False)
     kind = Choice([*Recap.Kind.values, "proposal"], required=False)
     sender = Line(required=False)

@@ -1,7 +1,7 @@
 from actions import inbox, suggesting
 from engram_site.api.endpoint import Endpoint
 from engram_site.api.requests.accounts import Named
-from engram_site.api.requests.inbox import Accepting, Choosing, Deciding, InboxFilters, Reflecting, Suggesting
+from engram_site.api.requests.inbox import Abridged, Accepting, Choosing, Deciding, InboxFilters, Reflecting, Suggesting
 
 ENDPOINTS = [
     Endpoint("POST", "suggest", suggesting.suggest, Suggesting, 201),
@@ -9,7 +9,7 @@ ENDPOINTS = [
     Endpoint("GET", "inbox", inbox.inbox, InboxFilters),
     Endpoint("GET", "inbox/count", inbox.count_inbox),
     Endpoint("POST", "inbox/decide", inbox.decide_many, Deciding),
-    Endpoint("GET", "recaps/{id}", inbox.get_recap),
+    Endpoint("GET", "recaps/{id}", inbox.get_recap, Abridged),
     Endpoint("POST", "recaps/{id}/accept", inbox.accept, Accepting),
     Endpoint("POST", "recaps/{id}/reject", inbox.reject, Choosing),
     Endpoint("POST", "recaps/{id}/undo", inbox.undo, Choosing),

@@ -18,21 +18,23 @@ KINDS = [
     ("health", "Health fixes"),
     ("proposal", "Note proposals"),
 ]
+_ENTRIES_SHOWN = 15
+_ITEMS_SHOWN = 12
 _TABS = [("", "Waiting"), ("decided", "Decided"), ("archived", "Archived")]
 
 
 @page
 def inbox(visit: Visit) -> HttpResponse:
     where = {} if visit.place == "all" else {"project": visit.place}
-    entries = visit.submit("inbox", limit=25, **where)
-    wanted = visit.data.get("entry")
-    chosen = visit.call("get_recap", wanted) if wanted else next(iter(entries.results), None)
+    entries = visit.submit("inbox", limit=_ENTRIES_SHOWN, most_items=1, **where)
+    wanted = visit.data.get("entry") or next((entry.id for entry in entries.results), None)
+    chosen = visit.call("get_recap", wanted, most_items=_ITEMS_SHOWN) if wanted else None
     return visit.render("inbox/page.html", page=entries, entry=chosen, kinds=KINDS, tabs=_TABS)
 
 
 @page
 def entry(visit: Visit, id: str) -> HttpResponse:
-    return visit.render("inbox/entry_page.html#entry", entry=visit.call("get_recap", id))
+    return visit.render("inbox/entry_page.html#entry", entry=visit.call("get_recap", id, most_items=_ITEMS_SHOWN))
 
 
 @change

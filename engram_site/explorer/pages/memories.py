@@ -17,7 +17,7 @@ from engram_site.explorer.undo import Step
 from engram_site.explorer.visit import Visit, change, page
 
 _FILTERS = ("type", "exposure", "borrowed", "status", "tags", "context", "source")
-_HITS_SHOWN = 30
+_HITS_SHOWN = 15
 _HITS_TO_FILTER = 200
 
 
