@@ -78,7 +78,7 @@ def describe_recaps(actor: Actor, recaps: Sequence[models.Recap], most_items: in
     users = user_names(user for recap in recaps for user in (recap.sender_id, recap.recipient_id))
     places = place_names(actor, [place for recap in recaps for place in (recap.project_id, recap.context_id)])
     items = _items_by_recap(actor, recaps, most_items)
-    counts = dict(models.Item.objects.filter(recap__in=recaps).values_list("recap").annotate(Count("*")))
+    counts = dict(models.Item.objects.filter(recap__in=recaps).values_list("recap").annotate(Count("id")))
     return [
         Recap(
             id=recap.id,

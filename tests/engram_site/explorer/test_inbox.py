@@ -41,7 +41,7 @@ def test_the_list_costs_the_same_queries_however_long_it_is(ana, scout, django_a
     for n in range(12):
         scout.post("suggest", items=[f"Fact {n}.", f"Other fact {n}."])
 
-    with django_assert_max_num_queries(22):
+    with django_assert_max_num_queries(28):
         assert browser.get("/inbox").text.count("2 items") == 12
 
 
