@@ -93,6 +93,7 @@ class Memory(TenantModel, Placed):
                 name="memory_by_owner",
             ),
             models.Index(fields=["owner", "id"], name="memory_newest"),
+            models.Index(fields=["owner", "occurred_at"], name="memory_by_time"),
             models.Index(
                 fields=["context", "owner", "position"],
                 name="memory_neighbours",
