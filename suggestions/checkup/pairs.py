@@ -13,8 +13,8 @@ from suggestions.checkup.store import Row, Store
 from suggestions.models import Item
 
 SAME_FROM = 0.85
-# Reading a pair takes a quarter of a millisecond, and the likest go first.
-MOST_PAIRS = 20_000
+# Reading pairs is most of a checkup's time, so it reads one for each statement, the likest first, and at least these.
+FEWEST_PAIRS = 1000
 
 
 def nominate_pairs(store: Store) -> Iterator[Item]:
@@ -23,7 +23,8 @@ def nominate_pairs(store: Store) -> Iterator[Item]:
         return
     principles: dict[int, dict[int, Row]] = defaultdict(dict)
     principle_of: dict[int, int] = {}
-    for earlier, later, similarity in alike_pairs(vectors_of([row.serial for row in statements]))[:MOST_PAIRS]:
+    most = max(len(statements), FEWEST_PAIRS)
+    for earlier, later, similarity in alike_pairs(vectors_of([row.serial for row in statements]))[:most]:
         older, newer = sorted((statements[earlier], statements[later]), key=lambda row: row.stated_at)
         if older.channel == newer.channel == Channel.ARTIFACT:
             continue  # Documents are their authors' to put right.
