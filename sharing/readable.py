@@ -17,6 +17,8 @@ from memories.models import Memory
 from sharing import keys
 
 _ID_TYPES = {"memory": "bigint", "context": "uuid", "project": "uuid"}
+# In characters of an array of ids, as Postgres spelled it. It hashes a constant, and searches a parameter row by row.
+_INLINE_FROM = 200
 _IN_HOME = "{m}.project_id IS NULL"
 _IN_PROJECT = "{m}.project_id = %(r_project)s"
 _IN_CONTEXT = "{m}.context_id = %(r_context)s"
@@ -50,7 +52,8 @@ def readable(actor: Actor, *, retired: bool = False) -> Readable:
     own = reachable_own(actor)
     params, owners, borrowed = dict(own.params), {actor.user_id: None}, []
     for n, (grain, owner, pinned, objects) in enumerate(_held_grants(actor)):
-        objects_sql = f"ANY(%(r_objects{n})s::{_ID_TYPES[grain]}[])"
+        ids = f"'{objects}'" if len(objects) > _INLINE_FROM else f"%(r_objects{n})s"
+        objects_sql = f"ANY({ids}::{_ID_TYPES[grain]}[])"
         reach = keys.reaches(grain, m="{m}", owner=f"%(r_owner{n})s", object=objects_sql)
         borrowed.append(f"({reach})" if pinned or not actor.binding else f"({reach} AND {_in_binding(actor)})")
         params |= {f"r_owner{n}": owner, f"r_objects{n}": objects}

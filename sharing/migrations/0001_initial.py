@@ -1,10 +1,11 @@
-import accounts.ids
-import accounts.tenancy
 import django.contrib.postgres.fields
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
+
+import accounts.ids
+import accounts.tenancy
 
 
 class Migration(migrations.Migration):

@@ -6,6 +6,7 @@ from django.utils import timezone
 from guardian.utils import get_user_obj_perms_model
 
 from accounts.models import User
+from actions import grants as granting
 from memories.models import Memory
 from sharing.models import MemoryGrant
 from sharing.tasks import sweep_expired
@@ -178,3 +179,16 @@ def test_grants_are_guardian_permissions_and_has_perm_agrees_with_readable(kept,
             user = User.objects.get(name=caller.name)
             allowed = {memory.text for memory in Memory.objects.all() if user.has_perm("memories.view_memory", memory)}
             assert allowed == caller.reads()
+
+
+def test_many_single_grants_reach_their_memories_and_no_others_on_every_route(ana, bo):
+    kept = ana.post("remember/batch", items=[{"note": f"Crate {n} holds tulips."} for n in range(110)])["results"]
+    memories = [result["memories"][0] for result in kept]
+    with ana.actor() as actor:
+        for memory in memories[:105]:
+            granting.grant(actor, to=["bo"], memory=memory["id"])
+    granted = {memory["text"] for memory in memories[:105]}
+
+    assert bo.reads() == set(bo.recall("crate tulips", limit=200)) == granted
+    assert sum(period["borrowed"] for period in bo.get("calendar")["periods"]) == 105
+    assert {memory["text"] for memory in bo.post("brief", task="crate of tulips")["borrowed"]} <= granted
