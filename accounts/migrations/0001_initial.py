@@ -24,7 +24,7 @@ class Migration(migrations.Migration):
                     "id",
                     models.UUIDField(default=accounts.ids.new_id, editable=False, primary_key=True, serialize=False),
                 ),
-                ("name", models.CharField(max_length=64)),
+                ("name", models.CharField(max_length=255)),
                 (
                     "status",
                     models.CharField(
@@ -106,6 +106,47 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.PROTECT,
                 related_name="+",
                 to="accounts.organization",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Service",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=accounts.ids.new_id, editable=False, primary_key=True, serialize=False),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        default=accounts.tenancy.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="accounts.organization",
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="user",
+            name="service",
+            field=models.ForeignKey(
+                db_index=False,
+                editable=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="subjects",
+                to="accounts.service",
             ),
         ),
         migrations.CreateModel(
@@ -213,7 +254,14 @@ class Migration(migrations.Migration):
                 ("project_id", models.UUIDField(null=True)),
                 ("context_id", models.UUIDField(null=True)),
                 ("include_home", models.BooleanField(default=False)),
+                (
+                    "audience",
+                    models.CharField(
+                        choices=[("any", "Any"), ("mcp", "Mcp")], db_default="any", default="any", max_length=3
+                    ),
+                ),
                 ("expires_at", models.DateTimeField(null=True)),
+                ("secret_expires_at", models.DateTimeField(null=True)),
                 ("last_used_at", models.DateTimeField(null=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
@@ -229,9 +277,59 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "service",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tokens",
+                        to="accounts.service",
+                    ),
+                ),
+                (
                     "user",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="tokens", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Connection",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=accounts.ids.new_id, editable=False, primary_key=True, serialize=False),
+                ),
+                ("client_id", models.TextField()),
+                (
+                    "abilities",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.CharField(max_length=8), size=None),
+                ),
+                ("code_digest", models.CharField(max_length=64, unique=True)),
+                ("code_challenge", models.CharField(max_length=43)),
+                ("redirect_uri", models.TextField()),
+                ("names_redirect", models.BooleanField()),
+                ("family_digest", models.CharField(max_length=64, null=True, unique=True)),
+                ("refresh_digest", models.CharField(default="", max_length=64)),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        default=accounts.tenancy.current_organization_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="accounts.organization",
+                    ),
+                ),
+                (
+                    "token",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="connection", to="accounts.token"
                     ),
                 ),
             ],
@@ -280,13 +378,23 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.AddConstraint(
+            model_name="service",
+            constraint=models.UniqueConstraint(
+                models.F("owner"), django.db.models.functions.text.Upper("name"), name="service_name"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="user",
             constraint=models.UniqueConstraint(
                 models.F("organization"),
                 django.db.models.functions.text.Upper("name"),
-                condition=models.Q(("status", "removed"), _negated=True),
+                condition=models.Q(models.Q(("status", "removed"), _negated=True), ("service", None)),
                 name="user_name",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="user",
+            constraint=models.UniqueConstraint(fields=("service", "name"), name="subject_name"),
         ),
         migrations.AddConstraint(
             model_name="user",
