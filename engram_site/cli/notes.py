@@ -24,7 +24,7 @@ evidence_option = click.option("--evidence", multiple=True, help="The id of a so
 
 def read_rule_files(paths: Iterable[Path]) -> list[Json]:
     """A folder, such as .cursor/rules, stands for the .mdc and .md files under it."""
-    files = []
+    files: list[Json] = []
     for path in paths:
         found = sorted(p for p in path.rglob("*") if p.suffix.lower() in (".mdc", ".md")) if path.is_dir() else [path]
         if not found:

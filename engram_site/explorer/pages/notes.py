@@ -27,7 +27,7 @@ def editor_url(scope_id: object) -> str:
     return reverse("notes", query={"scope": str(scope_id)})
 
 
-def text_of(upload: UploadedFile) -> str:
+def text_of(upload: UploadedFile[bytes]) -> str:
     try:
         return as_text(upload.read())
     except Unreadable as error:
