@@ -52,11 +52,14 @@ FILE_UPLOAD_PERMISSIONS, FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o600, 0o700
 
 INSTALLED_APPS = [
     "accounts",
+    "trail",
     "memories",
     "sharing",
     "notes",
     "recall",
     "suggestions",
+    "vault",
+    "porting",
     "actions",
     "engram_site",
     "django.contrib.admin.apps.SimpleAdminConfig",

@@ -1,0 +1,5 @@
+from engram_client.session import Session
+
+
+class ExportVerbs(Session):
+    pass

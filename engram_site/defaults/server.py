@@ -1,0 +1,1 @@
+"""How a team's server limits its callers and signs people in."""

@@ -1,0 +1,1 @@
+"""Sealing and anchoring the audit trail."""
