@@ -1,6 +1,6 @@
 """The parts that every Explorer page is built from. Their markup is in templates/explorer/parts.html.
 
-{% icon "share" %}                          a symbol of static/vendor/tabler-icons/icons.svg
+{% icon "share" %}                          a file of static/vendor/tabler-icons/
 {% form "url-name" id %}…{% endform %}      posts through htmx; options confirm=, target=, css=, upload=
 {% field "name" "Label" %}                  options value=, type=, help=, placeholder=, choices=, rows=, required=
 {% button "Label" "url-name" id %}          a one-click change; options confirm=, icon=, css=, about=, name= and value=
@@ -13,16 +13,19 @@
 {{ memory.type|say:"type" }}   {{ count|memories }}   {{ names|listed }}   {{ "type"|choices }}
 """
 
+import re
 from collections.abc import Iterable
 from datetime import datetime
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from django import template
+from django.contrib.staticfiles import finders
 from django.template import Context
-from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.timesince import timesince, timeuntil
 
@@ -48,9 +51,13 @@ def _part(context: Context, part: str, /, **values: Any) -> SafeString:
 
 
 @register.simple_tag
+@cache
 def icon(name: str) -> SafeString:
-    sprite = static("vendor/tabler-icons/icons.svg")
-    return format_html('<svg class="glyph" aria-hidden="true"><use href="{}#{}"/></svg>', sprite, name)
+    """Inline, so that it takes the colour of the text around it."""
+    drawing = Path(str(finders.find(f"vendor/tabler-icons/{name}.svg"))).read_text()
+    # The first path of each file only marks its bounds.
+    paths = format_html_join("", '<path d="{}"/>', ([path] for path in re.findall(r' d="(.*?)"', drawing)[1:]))
+    return format_html('<svg class="glyph" viewBox="0 0 24 24" aria-hidden="true">{}</svg>', paths)
 
 
 @register.simple_block_tag(takes_context=True)  # type: ignore[attr-defined,untyped-decorator,unused-ignore]

@@ -7,16 +7,10 @@ from django.urls import URLPattern, resolve
 
 from engram_site.explorer.parts import parts
 from tests.browser.checks import violations
-from tests.browser.furnishing import furnish, furnish_notes, start_a_chat
+from tests.browser.furnishing import furnish, not_pages
 
-# Answers to scripts, and files.
-NOT_PAGES = {"pulse", "share-people", "artifact-progress", "artifact-download", "factory-export"}
-# Only another site leads here. test_consent.py checks it.
-CHECKED_ELSEWHERE = {"consent"}
 # A connecting application leads here, as in test_consent.py.
 ENTERED_FROM_OUTSIDE = {"consent"}
-# Reached by a script or a form, which the walk does not follow.
-UNLINKED = ["/notes?scope=Platform", "/memories?q=deploy", "/brief/check?claim=We+deploy+on+Tuesdays"]
 # Parameters that make another page of one route.
 TELLING = {"scope", "q", "claim", "entity", "memories", "project"}
 LINKS = "all => all.map(a => [a.getAttribute('href'), a.getAttribute('hx-get')]).flat().filter(url => url?.[0] == '/')"
@@ -24,7 +18,7 @@ LINKS = "all => all.map(a => [a.getAttribute('href'), a.getAttribute('hx-get')])
 
 def signed_in_pages():
     pages = {url.name for url in parts(URLPattern) if "GET" in getattr(url.callback, "methods", ())}
-    return pages - NOT_PAGES - ENTERED_FROM_OUTSIDE
+    return pages - not_pages() - ENTERED_FROM_OUTSIDE
 
 
 def walk(page, starts):
@@ -42,11 +36,8 @@ def walk(page, starts):
 
 def test_every_page_is_accessible_and_fits_a_phone(core, open_page):
     page = open_page()
-    members = furnish(core)
-    page.goto(members["ana"]["sign_in_url"])
-    start_a_chat(page)
     reached, faults = set(), {}
-    for n, name in enumerate(walk(page, ["/memories", *UNLINKED, *furnish_notes(core, members)])):
+    for n, name in enumerate(walk(page, furnish(core, page))):
         reached.add(name)
         # The sidebar is most of the work, and the same everywhere but for its settings.
         found = violations(page, besides=[] if n < 2 or name in ("tokens", "members") else ["#sidebar"])
@@ -59,9 +50,7 @@ def test_every_page_is_accessible_and_fits_a_phone(core, open_page):
         if found:
             faults[re.sub(r"^\w+://[^/]+", "", page.url)] = found
     assert faults == {}
-    assert signed_in_pages() - reached - CHECKED_ELSEWHERE == set(), (
-        "Link to these pages, or give them data in furnishing.py"
-    )
+    assert signed_in_pages() - reached == set(), "Link to these pages, or give them data in furnishing/"
 
 
 def test_the_pages_outside_are_accessible(core, admin_token, open_page, complaints):

@@ -14,6 +14,8 @@ import psutil
 from engram_site.core.home import Home
 
 ENGRAM = Path(sys.executable).with_name("engram")
+# One client, since making one loads every certificate. It keeps no connection, since cores come and go.
+_HTTP = httpx.Client(timeout=60, trust_env=False, limits=httpx.Limits(max_keepalive_connections=0))
 
 
 class Installation:
@@ -56,10 +58,11 @@ class Installation:
         supervisor = psutil.Process(self.pids()["supervisor"])
         return [supervisor, *supervisor.children(recursive=True)]
 
-    def call(self, method, path, *, token=None, **body):
+    def call(self, method, path, *, token=None, files=None, **body):
         headers = {"Authorization": f"Bearer {token or self.home.owner_token_file.read_text()}"}
         url = f"{self.home.launch().local_url}/api/v1/{path}"
-        reply = httpx.request(method, url, json=body or None, headers=headers, timeout=60, trust_env=False)
+        content = {"files": files, "data": body} if files else {"json": body or None}
+        reply = _HTTP.request(method, url, headers=headers, **content)
         assert reply.is_success, reply.text
         return reply.json()
 

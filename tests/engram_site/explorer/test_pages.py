@@ -3,12 +3,15 @@
 import re
 from html import unescape
 from html.parser import HTMLParser
+from importlib import import_module
+from pkgutil import iter_modules
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tests.cast import Caller, person, run_worker
+from tests.engram_site.explorer import costs
 from tests.engram_site.explorer.browsing import HTMX, words
 
 # No slash, so that it can name a project too.
@@ -78,51 +81,24 @@ def test_the_scan_sees_markup_that_got_through():
     assert Markup("<img src=x onerror=alert(1)>").faults
 
 
-def queries(browser, url, **options):
+def queries(browser, url):
     with CaptureQueriesContext(connection) as captured:
-        assert browser.get(url, **options).status_code == 200
+        response = browser.get(url.removeprefix("htmx "), headers=HTMX if url.startswith("htmx ") else {})
+    assert response.status_code == 200, url
     return len(captured)
 
 
-def test_the_main_pages_cost_the_same_queries_however_many_rows_they_show(ana, bo):
+@pytest.mark.parametrize("topic", [module.name for module in iter_modules(costs.__path__)])
+def test_pages_cost_the_same_queries_however_many_rows_they_show(ana, bo, topic):
     def counts():
-        return {
-            "list": queries(browser, "/memories"),
-            "results": queries(browser, "/memories", headers=HTMX),
-            "memory": queries(browser, f"/memories/{first}"),
-            **{page: queries(browser, f"/{page}") for page in others.split()},
-            "pulse": queries(browser, f"/pulse?after={first}"),
-        }
+        return {url: queries(browser, url.format(first)) for url in committed.QUERIES}
 
-    def grow(n):
-        ana.post("projects", name=f"project {n}")
-        memory = ana.remember(f"Room {n} is booked.", project=f"project {n}", context="chat")["id"]
-        ana.grant(bo, memory=memory)
-        bo.grant(ana, memory=bo.remember(f"Desk {n} is free.")["id"])
-        bo.reads()
-        return memory
-
-    others = "projects sources sharing sharing/reads sharing/map graph timeline system"
-    browser, first = ana.browser(), grow(0)
+    committed = import_module(f"{costs.__name__}.{topic}")
+    browser, first = ana.browser(), committed.grow(ana, bo, 0)
     few = counts()
     for n in range(1, 4):
-        grow(n)
-    assert counts() == few
-    # A new count in the sidebar, or a new panel, adds to these.
-    assert few == {
-        "list": 20,
-        "results": 10,
-        "memory": 41,
-        "projects": 16,
-        "sources": 20,
-        "sharing": 25,
-        "sharing/reads": 22,
-        "sharing/map": 22,
-        "graph": 20,
-        "timeline": 21,
-        "system": 22,
-        "pulse": 13,
-    }
+        committed.grow(ana, bo, n)
+    assert counts() == few == committed.QUERIES
 
 
 @pytest.mark.parametrize("url", ["/nowhere", "/memories/not-an-id", "/memories/01a00000-0000-8000-8000-000000000000"])
