@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models.functions import Upper
 from django.utils import timezone
 
+from accounts.money import DIGITS, PLACES, ZERO
 from accounts.tenancy import Record, TenantModel
 
 
@@ -169,6 +170,13 @@ class AuditEvent(Record):
         indexes = [models.Index(fields=["actor", "id"], name="audit_by_actor")]
 
 
+class Unsealed(TenantModel):
+    """An audit row that waits for its place in the log. Ids are not in commit order, so no last id could tell."""
+
+    pk = models.CompositePrimaryKey("organization_id", "event")
+    event = models.UUIDField()
+
+
 class StoredReply(TenantModel):
     """The answer to a write that carried an Idempotency-Key, sealed with a key that only its token yields."""
 
@@ -180,3 +188,41 @@ class StoredReply(TenantModel):
     sealed_body = models.BinaryField(null=True)
     mentions = ArrayField(models.UUIDField())
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+
+class Wallet(TenantModel):
+    """A user with no row has an empty wallet. The row is what spenders lock: see `accounts.wallets`."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
+    funded = models.DecimalField(max_digits=DIGITS, decimal_places=PLACES, default=ZERO)
+    spent = models.DecimalField(max_digits=DIGITS, decimal_places=PLACES, default=ZERO)
+    # The most that `spent` may reach. With none, the funds are the limit.
+    cap = models.DecimalField(max_digits=DIGITS, decimal_places=PLACES, null=True)
+
+    class Meta:
+        constraints = [models.CheckConstraint(name="no_debt", condition=models.Q(spent__lte=models.F("funded")))]
+
+
+class WalletEntry(Record):
+    """A line of a statement, with the wallet's totals after it."""
+
+    append_only = True
+
+    user = models.ForeignKey(User, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+")
+    purpose = models.CharField(max_length=40)
+    # Negative for what leaves the wallet.
+    amount = models.DecimalField(max_digits=DIGITS, decimal_places=PLACES)
+    balance = models.DecimalField(max_digits=DIGITS, decimal_places=PLACES)
+    spent = models.DecimalField(max_digits=DIGITS, decimal_places=PLACES)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["user", "id"], name="statement")]
+
+
+class Hold(Record):
+    """Money set aside for work that runs outside a transaction. It lapses, in case its process dies."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    amount = models.DecimalField(max_digits=DIGITS, decimal_places=PLACES)
+    expires_at = models.DateTimeField()
