@@ -16,8 +16,7 @@ View = Callable[[HttpRequest], HttpResponseBase]
 
 def tenant_middleware(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        # The API takes its organization from the token, whatever cookie comes along.
-        organization_id = None if request.path.startswith("/api/v1/") else request.session.get(_ORGANIZATION)
+        organization_id = request.session.get(_ORGANIZATION)
         if organization_id is None:
             return get_response(request)
         with tenant(organization_id):
