@@ -6,6 +6,7 @@ from contextvars import ContextVar
 
 from django.db import connection, models, transaction
 
+from accounts.aftermath import aftermath
 from accounts.ids import new_id
 from accounts.sql import fetch
 
@@ -26,7 +27,7 @@ def tenant(organization_id: int) -> Iterator[None]:
         yield
         return
     nested = connection.in_atomic_block
-    with transaction.atomic():
+    with aftermath(), transaction.atomic():
         _tell_postgres(organization_id)
         marker = _current.set(organization_id)
         try:

@@ -26,7 +26,7 @@ PAGE_SIZE = 50
 OPEN_TO_SUBJECTS = {
     *("keeping", "conversations", "sources", "artifacts", "memories", "revision", "history", "projects", "contexts"),
     *("recall", "briefs", "answers", "chat", "threads", "suggesting", "inbox", "health"),
-    *("people.whoami", "services.erase_subject", "subject_export"),
+    *("people.whoami", "services.erase_subject", "subject_export", "imports", "exports"),
 }
 
 

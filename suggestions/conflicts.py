@@ -12,6 +12,7 @@ from memories import revision
 from memories.language.contradiction import compare_each
 from memories.language_model.client import Payer, is_configured
 from memories.language_model.judging import in_conflict
+from memories.locking import take_owners_turn
 from memories.models import Channel, Memory, Source, Tier
 from sharing.readable import readable
 from suggestions.accepting import Choice
@@ -39,6 +40,8 @@ def notice(
         verdicts = _verdicts(memory, others)
         if rivals := [other for other in others if verdicts[other] == "conflict"]:
             memory.contradicts = [other.serial for other in rivals]
+            if memory.fingerprint is None:  # The others took this turn when their repeats were looked for.
+                take_owners_turn(memory.owner_id)
             file_conflicts(memory, [dispute(*_by_age(memory, other)) for other in rivals], group)
         for other in others if is_configured() else ():
             if verdicts[other] == "unsure":
