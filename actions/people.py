@@ -13,6 +13,7 @@ from accounts.users import agents_under, find_user, present_users
 from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
 from actions.naming import place_names, user_names
 from sharing.endings import end_shares_of
+from sharing.models import Task
 
 
 class User(Reply):
@@ -59,12 +60,20 @@ def whoami(actor: Actor) -> Identity:
 
 @action(Ability.SHARE, writes=False)
 def list_users(
-    actor: Actor, *, name: str = "", kind: str | None = None, cursor: str | None = None, limit: int = PAGE_SIZE
+    actor: Actor,
+    *,
+    name: str = "",
+    kind: str | None = None,
+    task_agents: bool = True,
+    cursor: str | None = None,
+    limit: int = PAGE_SIZE,
 ) -> Page[User]:
     """The people and agents of your organization, whom you can share with."""
     users = present_users().filter(name__icontains=name)
     if kind:
         users = users.filter(lineage=[]) if kind == "person" else users.exclude(lineage=[])
+    if not task_agents:
+        users = users.exclude(id__in=Task.objects.filter(closed_at=None).values("agent"))
     rows, next_cursor = newest_first([users], cursor, limit)
     return Page[User](results=_describe(rows), next=next_cursor)
 

@@ -31,6 +31,7 @@ class TokenCreation(Placed):
 class UserFilters(Paged):
     name = Line(required=False, allow_blank=True, help_text="Part of a name.")
     kind = Choice(["person", "agent"], required=False)
+    task_agents = serializers.BooleanField(required=False, help_text="False leaves out the sub-agents of tasks.")
 
 
 class Role(Strict):

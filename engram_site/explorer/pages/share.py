@@ -88,7 +88,8 @@ def _people(visit: Visit) -> list[tuple[User, bool]]:
     """Those who are ticked, then those whose name holds what was typed."""
     ticked = visit.data.getlist("to")
     chosen = [user for name in ticked for user in visit.every("list_users", name=name) if user.name == name]
-    found = visit.call("list_users", name=visit.data.get("find", ""), limit=_SUGGESTED + len(ticked) + 1).results
+    typed, most = visit.data.get("find", ""), _SUGGESTED + len(ticked) + 1
+    found = visit.call("list_users", name=typed, task_agents=False, limit=most).results
     others = [user for user in found if user.name not in (*ticked, visit.actor.name)][:_SUGGESTED]
     others.sort(key=lambda user: (user.kind == "agent", user.name.casefold()))
     return [(user, user in chosen) for user in chosen + others]

@@ -76,3 +76,10 @@ def test_a_project_passes_to_the_successor_who_accepts(ana, bo):
     assert "ana offers you the project shop" in words(browser.get("/sharing/transfers"))
     accepted = send(browser, f"/sharing/transfers/{bo.get('transfers')['results'][0]['id']}/accept", name="store")
     assert accepted == "“store” is yours now, with 1 memory."
+
+
+def test_the_dialog_offers_agents_but_not_those_that_exist_for_one_task(ana, scout):
+    helper = ana.post("tasks", name="Review")["agent"]
+    offered = words(ana.browser().get("/share", {"project": "shop"}))
+    assert "scout" in offered and helper not in offered
+    assert helper in {user["name"] for user in ana.get("users")["results"]}
