@@ -18,9 +18,14 @@ class Page:
     blocks: list[str] = field(default_factory=list)
     omitted: int = 0
     _headed: set[Section] = field(default_factory=set)
+    _offered: set[tuple[Section, str]] = field(default_factory=set)
 
     def add(self, lines: Sequence[Line]) -> None:
         for line in lines:
+            # A rule that is held in several projects is said once.
+            if (line.section, line.text) in self._offered:
+                continue
+            self._offered.add((line.section, line.text))
             heading = "" if line.section in self._headed else f"## {line.section}\n\n"
             if self.afford(f"{heading}{line.text}\n"):
                 self.lines.append(line)

@@ -146,3 +146,14 @@ def test_an_assistants_statement_is_labelled_in_a_brief(ana):
     run_worker()
 
     assert "- Quoted (from an assistant): " in ana.post("brief", task="What does dunning mean?")["text"]
+
+
+def test_a_rule_that_is_held_in_two_projects_is_said_once(ana):
+    ana.post("projects", name="blog")
+    for project, rule in [("shop", "Always use tabs."), ("blog", "Always use tabs."), ("blog", "Always use uv.")]:
+        ana.remember(rule, project=project, type="behavioral", polarity="directive")
+
+    brief = ana.post("brief")
+
+    assert sorted(brief["text"].splitlines()[1:]) == ["- Always use tabs.", "- Always use uv."]
+    assert (len(brief["directives"]), brief["omitted"]) == (2, 0)
