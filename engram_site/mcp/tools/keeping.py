@@ -33,4 +33,7 @@ TOOLS = [
         Source,
         "Keep a transcript in a context. Sending it again adds only what is new.",
     ),
+    Tool(
+        "observe", ENDPOINTS["observe"], Source, "Pass a chat to a context's working memory. Only what lasts is kept."
+    ),
 ]

@@ -24,7 +24,14 @@ class Checked(BaseModel):
     evidence: list[Memory]
 
 
+class Answer(BaseModel):
+    answer: str
+    citations: list[Memory]
+    confidence: str
+
+
 TOOLS = [
+    Tool("ask", ENDPOINTS["ask"], Answer, "Get a short answer to a question, with the memories that it cites."),
     Tool("brief", ENDPOINTS["brief"], Brief, "Load the rules and knowledge for a task. Call it when you start."),
     Tool("check", ENDPOINTS["check"], Checked, "Is a claim supported, contradicted or unknown?"),
     Tool(

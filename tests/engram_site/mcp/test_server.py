@@ -166,6 +166,9 @@ def test_every_other_tool_gives_what_its_schema_says(connect, ana):
             assert len((await call("history", id=new))["versions"]) == 2
             assert (await call("check", claim="The shop runs on port 6543."))["verdict"] == "supported"
             assert "6543" in (await call("brief", task="Which port does the shop run on?"))["text"]
+            assert (await call("ask", question="Which port does the shop run on?"))["citations"][0]["id"] == new
+            seen = await call("observe", context="seen", messages=[{"role": "user", "text": "I always use tabs."}])
+            assert seen["visible_to"] == ["ana"]
             await call("feedback", id=new, signal="positive")
             assert (await call("retire", id=new))["status"] == "retired"
             await call("reflect", context="chat", recap=["We chose Postgres."])
