@@ -21,7 +21,7 @@ from actions.recall import Recalled, recall
 from actions.showing import Memory
 from actions.sources import Erased
 from memories.erasure import erase_where
-from sharing import endings
+from sharing import departures, endings
 from sharing.locks import hold_users
 from sharing.places import working
 
@@ -131,11 +131,11 @@ def recall_as_agent(
 
 @action(Ability.ERASE)
 def erase_archive(actor: Actor, *, id: str) -> Erased:
-    """Erase the archived memories of an agent that was removed."""
+    """Erase the archived memories of an agent that was removed, and its projects and contexts."""
     agent = _find_as_responsible(actor, id)
     if agent.status != User.Status.REMOVED:
         raise Conflict("Remove the agent first.", code="not_removed")
-    erased = erase_where(actor, Q(owner=agent))
+    erased = departures.delete_places_of(actor, agent.id) + erase_where(actor, Q(owner=agent))
     audit(actor, "agent.archive_erased", agent.id, memories=erased)
     return Erased(erased=erased, remaining_sources=[])
 

@@ -1,8 +1,9 @@
 """Deleting a project or a context: the owner's part is erased, and what others kept there stays theirs."""
 
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from accounts.actor import Actor, Place
 from accounts.errors import NotFound
@@ -11,19 +12,18 @@ from memories.erasure import erase_where, forget_replies
 from memories.models import Context, Exposure, Memory, Project, Source
 from sharing.endings import close_context
 from sharing.grants import end_grants, end_grants_where
-from sharing.locks import hold_places, seize
+from sharing.locks import hold_places, seize, seize_both
 from sharing.models import ContextGrant, ProjectGrant, Task
 
 
-def delete_context(owner: Actor, context: Context) -> int:
+def delete_context(actor: Actor, context: Context) -> int:
     """Returns how many of the owner's memories were erased."""
-    _wait_for_workers(Q(context=context))
     hold_places([Place(context.project_id)])
-    seize(Context.objects.filter(id=context.id))
+    _seize_place(Context.objects.filter(id=context.id), Q(context=context))
     _seize_task_agents([context.id])
     seize(Memory.objects.filter(context=context, copy_of=None))
-    close_context(owner, context.id)
-    erased = erase_where(owner, Q(context=context, owner_id=owner.user_id))
+    close_context(actor, context.id)
+    erased = erase_where(actor, Q(context=context, owner_id=context.owner_id))
     for model in (Source, Memory):
         model.objects.filter(context=context, exposure=Exposure.CONTEXT).update(exposure=Exposure.PRIVATE)
         model.objects.filter(context=context).update(context=None)
@@ -34,17 +34,18 @@ def delete_context(owner: Actor, context: Context) -> int:
     return erased
 
 
-def delete_project(owner: Actor, project: Project) -> int:
+def delete_project(actor: Actor, project: Project) -> int:
     """Returns how many of the owner's memories were erased."""
-    _wait_for_workers(Q(project=project))
     # The lock waits for writes that are under way there, and for a transfer, after which this is someone else's.
-    if not seize(Project.objects.filter(id=project.id, owner_id=owner.user_id)):
+    still_theirs = Project.objects.filter(id=project.id, owner_id=project.owner_id)
+    _seize_place(still_theirs, Q(project=project))
+    if not still_theirs.exists():
         raise NotFound("project")
     _seize_task_agents(seize(project.contexts.all()))
     seize(Memory.objects.filter(project=project, copy_of=None))
-    erased = erase_where(owner, Q(project=project, owner_id=owner.user_id))
-    for context in project.contexts.filter(owner_id=owner.user_id):
-        delete_context(owner, context)
+    erased = erase_where(actor, Q(project=project, owner_id=project.owner_id))
+    for context in project.contexts.filter(owner_id=project.owner_id):
+        delete_context(actor, context)
     for model in (Source, Memory):
         model.objects.filter(project=project).update(project=None, exposure=Exposure.PRIVATE)
     for context in project.contexts.all():
@@ -56,9 +57,15 @@ def delete_project(owner: Actor, project: Project) -> int:
     return erased
 
 
-def _wait_for_workers(placed: Q) -> None:
-    # A worker holds its source and needs the place to commit, so the place is locked only after it.
-    seize(Source.objects.filter(placed, status=Source.Status.PENDING))
+def delete_places_of(actor: Actor, owner_id: UUID) -> int:
+    """Returns how many of the owner's memories were erased with them."""
+    erased = sum(delete_project(actor, project) for project in Project.objects.filter(owner=owner_id).order_by("id"))
+    return erased + sum(delete_context(actor, c) for c in Context.objects.filter(owner=owner_id).order_by("id"))
+
+
+def _seize_place(place: QuerySet[Any], placed: Q) -> None:
+    # A worker holds its source and needs the place to commit. A new version holds the place and needs its source.
+    seize_both(Source.objects.filter(placed, status=Source.Status.PENDING), place)
 
 
 def _seize_task_agents(context_ids: list[UUID]) -> None:

@@ -8,7 +8,9 @@ from collections.abc import Collection, Iterable
 from typing import Any
 from uuid import UUID
 
+from django.db import OperationalError, transaction
 from django.db.models import QuerySet
+from psycopg.errors import LockNotAvailable
 
 from accounts.actor import Place
 from accounts.errors import Conflict
@@ -34,9 +36,23 @@ def hold_memories(serials: Collection[int]) -> set[int]:
     return {serial for (serial,) in fetch(sql, [list(serials)])}
 
 
-def seize(rows: QuerySet[Any]) -> list[Any]:
+def seize(rows: QuerySet[Any], *, nowait: bool = False) -> list[Any]:
     """Wait for all who hold these rows, and keep others out. A later statement sees what they committed."""
-    return list(rows.select_for_update(of=["self"]).order_by("pk").values_list("pk", flat=True))
+    return list(rows.select_for_update(of=["self"], nowait=nowait).order_by("pk").values_list("pk", flat=True))
+
+
+def seize_both(first: QuerySet[Any], second: QuerySet[Any]) -> None:
+    """For rows that others lock in either order. It never waits for the one while it holds the other."""
+    while True:
+        try:
+            with transaction.atomic():
+                seize(first)
+                seize(second, nowait=True)
+                return
+        except OperationalError as error:
+            if not isinstance(error.__cause__, LockNotAvailable):
+                raise
+        first, second = second, first
 
 
 def _hold(table: str, ids: Collection[UUID | None], condition: str = "true") -> set[UUID]:

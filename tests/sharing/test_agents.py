@@ -1,3 +1,6 @@
+from memories.models import Context, Project
+
+
 def test_an_agent_owns_its_memory_and_its_person_can_look(ana, bo, scout):
     assert scout.post("remember", note="Scout's own.")["visible_to"] == ["ana", "scout"]
 
@@ -65,3 +68,19 @@ def test_the_directory_names_each_agents_responsible_person(bo, scout):
     [listed] = bo.get("users", name="SCO")["results"]
 
     assert (listed["name"], listed["kind"], listed["responsible"]) == ("scout", "agent", "ana")
+
+
+def test_erasing_a_removed_agents_archive_deletes_its_places_and_keeps_what_others_wrote_there(ana, bo, scout):
+    project = scout.post("projects", name="survey")["id"]
+    scout.grant(bo, project=project)
+    bo.remember("Bo's own.", project=project)
+    for place in ({}, {"project": project}, {"project": project, "context": "a"}, {"context": "b"}):
+        scout.remember("Scout's own.", **place)
+    ana.delete("agents/scout")
+
+    assert ana.delete("agents/scout/memories")["erased"] == 4
+
+    [kept] = bo.get("memories")["results"]
+    assert (kept["text"], kept["project"], kept["exposure"]) == ("Bo's own.", None, "private")
+    with ana.tenant():
+        assert ([project.name for project in Project.objects.all()], Context.objects.count()) == (["shop"], 0)

@@ -24,6 +24,7 @@ class Stage:
         self.task = scout.post("tasks", name="review", project=self.project, memories=[self.memory])
         self.worker = Caller(self.task["token"], self.task["agent"])
         self.queued = ana.post("conversations", context="s1", messages=[{"speaker": "Ana", "text": "Hello."}])["id"]
+        self.article = ana.post("articles", context="s1", title="Ports", text="All about ports.")["id"]
         self.offer = ana.post("projects/shop/transfer", to=bo.name)["id"]
 
 
@@ -39,6 +40,7 @@ def _derive(stage):
 GIVING = {
     "derive": _derive,
     "write": _send("scout", "POST", "remember", lambda s: {"note": "more", "context": s.job}),
+    "add a version": _send("ana", "POST", "articles", lambda s: {"id": s.article, "text": "More about ports."}),
     "write in a task": _send("worker", "POST", "remember", lambda s: {"note": "more"}),
     "grant a project": _send("ana", "POST", "grants", lambda s: {"to": "helper", "project": s.project}),
     "grant a context": _send("ana", "POST", "grants", lambda s: {"to": "helper", "context": s.context}),

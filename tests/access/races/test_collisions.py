@@ -15,6 +15,9 @@ pytestmark = pytest.mark.django_db(transaction=True)
 # The first request, the second, and how many of the first's locks come before the second starts.
 DELICATE = [
     ("derive", "delete the context", 1),
+    ("derive", "delete the project", 1),
+    ("add a version", "delete the project", 1),
+    ("add a version", "delete the context", 2),
     ("write in a task", "close the task", 1),
     ("grant a project", "delete the project", 1),
     ("lend", "delete the memory", 4),
