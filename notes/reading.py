@@ -66,7 +66,8 @@ class Reading:
 def read(rights: Rights, *, history: bool = False, reviewing: bool = False, **where: Any) -> list[Reading]:
     """The matching notes that the caller may know of, in order, with the wording of those that are not withheld.
 
-    With `history`, every revision, newest first. With `reviewing`, also the wording that the caller could review anew.
+    With `history`, every revision, newest first. With `reviewing`, also the wording that the caller could review anew:
+    that is for carrying it into the next revision, and never for showing.
     """
     revisions = Revision.objects.filter(**{f"note__{name}": value for name, value in where.items()})
     revisions = revisions.select_related("note__scope__parent").order_by("note__order", "note", "-number")

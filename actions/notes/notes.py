@@ -87,17 +87,6 @@ def note_history(actor: Actor, *, id: str, cursor: str | None = None, limit: int
 
 
 @action(Ability.APPROVE, Ability.RECALL)
-def open_review(actor: Actor, *, id: str) -> ScopedNote:
-    """Show a withheld note's wording to an editor who can review it anew. The audit trail records this."""
-    rights = Rights(actor)
-    reading = find_note(rights, id, reviewing=True)
-    rights.require_editor(reading.note.scope)
-    _wording_of(reading)
-    audit(actor, "note.review_opened", reading.note.id)
-    return describe_notes(rights, [reading])[0]
-
-
-@action(Ability.APPROVE, Ability.RECALL)
 def revise_note(
     actor: Actor,
     *,
@@ -110,13 +99,16 @@ def revise_note(
     detach: Sequence[str] = (),
     reviewed: bool = False,
 ) -> ScopedNote:
-    """Approve new wording or evidence as the next revision. `reviewed` gives a withheld note its new review."""
+    """Approve new wording or evidence as the next revision.
+
+    `reviewed` gives a withheld note its new review. What it leaves out stays as it was, unseen until it is approved.
+    """
     rights = take_turn(actor)
     reading = find_note(rights, id, reviewing=True)
     desk, old = Desk(rights, reading.note.scope), _wording_of(reading)
     require_revision(reading.number, revision)
     if reading.withheld and not reviewed:
-        raise Conflict("This note is withheld until a new review. Open the review first.", code="needs_review")
+        raise Conflict("This note is withheld until a new review. Say `reviewed` to give it one.", code="needs_review")
     wording = clean(title or old.title, body or old.body, purpose or old.purpose)
     if wording != old or evidence or detach or reading.withheld or reading.origin == Origin.UNKNOWN:
         desk.revise(reading.note, wording, Origin.WRITTEN, evidence_after(actor, reading, evidence, detach))

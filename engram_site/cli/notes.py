@@ -102,7 +102,7 @@ def add(engram: Engram, words: tuple[str, ...], **note: Any) -> Json:
 @purpose_option
 @evidence_option
 @click.option("--detach", multiple=True)
-@click.option("--reviewed", is_flag=True, help="Give a withheld note its new review.")
+@click.option("--reviewed", is_flag=True, help="Approve a withheld note anew, in new words or as it was.")
 @answers(show_note)
 def edit(engram: Engram, id: str, **changes: Any) -> Json:
     """Approve a note's next revision."""
@@ -117,7 +117,6 @@ def _one_step(verb: str, summary: str) -> None:
         return engram.request("POST", f"notes/{segment(id)}/{verb}")
 
 
-_one_step("review", "Open a withheld note, to review it anew with `edit --reviewed`.")
 _one_step("archive", "Stop using a note. Its history stays.")
 _one_step("restore", "Use an archived note again.")
 

@@ -88,7 +88,6 @@ def test_a_source_that_changed_and_changed_back_withholds_the_note_until_a_new_r
         assert told(admin) == []
 
     admin.patch(f"notes/{note}", revision=1, purpose="fact", expect=409)
-    assert admin.post(f"notes/{note}/review")["body"] == "Be brief."
     admin.patch(f"notes/{note}", revision=1, reviewed=True)
     assert told(admin) == ["Be brief."]
 
@@ -131,7 +130,7 @@ def test_inaccessible_evidence_cannot_be_detached(plant, admin, lead):
     assert len(lead.patch(f"notes/{note}", revision=1, detach=kept)["evidence"]) == 1
     lead.delete(f"artifacts/{lost}")
     lead.patch(f"notes/{note}", revision=2, detach=lost, reviewed=True, expect=403)
-    lead.post(f"notes/{note}/review", expect=403)
+    lead.patch(f"notes/{note}", revision=2, title="New", body="New.", reviewed=True, expect=403)
 
 
 def test_delete_needs_the_exact_title_and_leaves_a_tombstone_without_text(admin):
@@ -159,6 +158,8 @@ def test_withheld_wording_appears_on_no_route(plant, admin, scout, cause):
     )
     paths = {path for method, path in routes() if method in ("GET", ANY_METHOD)}
     paths = [p for p in paths if p.strip("/").startswith((*ids, "admin/notes", "packs", "inbox", "brief", "audit"))]
+    # Archiving comes before restoring.
+    steps = sorted(path for method, path in routes() if method == "POST" and path.startswith("notes/{id}/"))
 
     def showing():
         answers = {"brief": ways.tool(scout.token, "brief", {"context": run})}
@@ -172,6 +173,8 @@ def test_withheld_wording_appears_on_no_route(plant, admin, scout, cause):
             ("POST", "packs", {"name": "p", "notes": [note]}),
             ("POST", "notes/preview", {"scope": plant.worker}),
             ("PATCH", f"notes/{note}", {"revision": 2}),
+            ("POST", "notes/reviewed", {"notes": [note]}),
+            *(("POST", path.format(id=note), {}) for path in steps),
             ("GET", f"factories/{plant.factory}/export", {"version": 1}),
         ]:
             answers[f"{method} {path}"] = ways.rest(admin.token, method, path, fields)
@@ -197,9 +200,11 @@ def test_the_editor_shows_what_is_inherited_and_overridden_and_reviews_a_withhel
 
     admin.post("articles", id=source, text="Ship large changes.")
 
-    assert "Be brief." in words(browser.post(f"/notes/{note}/review", headers=HTMX))
+    review = browser.get(f"/notes/{note}/edit", headers=HTMX)
+    assert "Approve anew" in words(review) and "Be brief" not in review.text
     assert "Reload" in refusal(browser, f"/notes/{note}/edit", revision=7, reviewed="true")
-    assert "revision 2" in send(browser, f"/notes/{note}/edit", revision=1, reviewed="true")
+    assert "revision 2" in send(browser, f"/notes/{note}/edit", revision=1, reviewed="true", title="", body="Anew.")
+    assert [admin.get(f"notes/{note}")[part] for part in ("title", "body", "withheld")] == ["Style", "Anew.", None]
     for scope in list(vars(plant).values())[1:]:
         assert "Remove this" in words(browser.get(f"/notes/scopes/{scope}"))
         assert "Saved." in send(browser, f"/notes/scopes/{scope}")

@@ -12,7 +12,6 @@ ENDPOINTS = [
     Endpoint("GET", "notes/{id}", notes.get_note),
     Endpoint("PATCH", "notes/{id}", notes.revise_note, requests.NoteRevision),
     Endpoint("GET", "notes/{id}/history", notes.note_history, Paged),
-    Endpoint("POST", "notes/{id}/review", notes.open_review),
     Endpoint("POST", "notes/{id}/archive", notes.archive_note),
     Endpoint("POST", "notes/{id}/restore", notes.restore_note),
     # The title goes in a body, since logs keep URLs.

@@ -107,14 +107,8 @@ def edit(visit: Visit, id: str) -> HttpResponse:
         return visit.done(f"Saved as revision {visit.submit('revise_note', id).revision}.")
     current = visit.call("get_note", id)
     if current.withheld:
-        return visit.render("notes/open_review.html", note=current, why=WITHHELD[current.withheld])
+        return visit.render("notes/review.html", note=current, why=WITHHELD[current.withheld], purposes=Purpose.choices)
     return _form(visit, current.scope, current)
-
-
-@change
-def review(visit: Visit, id: str) -> HttpResponse:
-    opened = visit.call("open_review", id)
-    return _form(visit, opened.scope, opened)
 
 
 @change
@@ -194,7 +188,6 @@ PARTS = [
     path("notes/proposals/<uuid:id>", decide, name="proposal-decide"),
     path("notes/<uuid:id>", note, name="note"),
     path("notes/<uuid:id>/edit", edit, name="note-edit"),
-    path("notes/<uuid:id>/review", review, name="note-review"),
     path("notes/<uuid:id>/archive", archive, name="note-archive"),
     path("notes/<uuid:id>/restore", restore, name="note-restore"),
     path("notes/<uuid:id>/delete", delete, name="note-delete"),

@@ -126,7 +126,7 @@ CASES = [
     ),
     edits("POST notes/reviewed", listed),
     edits("PATCH notes/{id}", note(revision=1, body="Be brief.")),
-    *(edits(f"POST notes/{{id}}/{verb}", note()) for verb in ("review", "archive", "restore")),
+    *(edits(f"POST notes/{{id}}/{verb}", note()) for verb in ("archive", "restore")),
     edits("POST notes/{id}/delete", exact_title, "approve erase"),
     *(
         Case(f"GET {path}", needs="recall", open_to=EVERY_CALLER)
@@ -177,7 +177,7 @@ CASES = [
     edits("POST /notes/proposals/{id}", proposal(decision="approve")),
     *(edits(f"GET /notes/{{id}}{path}", note()) for path in ("", "/edit", "/delete")),
     edits("POST /notes/{id}/edit", note(revision=1, body="Be brief.")),
-    *(edits(f"POST /notes/{{id}}/{verb}", note()) for verb in ("review", "archive", "restore", "move")),
+    *(edits(f"POST /notes/{{id}}/{verb}", note()) for verb in ("archive", "restore", "move")),
     edits("POST /notes/{id}/delete", exact_title),
     edits("POST /notes/scopes/new", new_crew),
     Case("POST /notes/scopes/connect", lambda s: {"remote": REMOTE}, by="admin", open_to="stranger"),
