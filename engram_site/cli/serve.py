@@ -20,7 +20,7 @@ from memories.embedding.files import full_name
 @click.option("--foreground", is_flag=True, help="Stay attached, show the logs, and stop the core on exit.")
 def serve(port: int | None, host: str | None, foreground: bool) -> None:
     """Start the core unless it is running, and print its URL and a sign-in link."""
-    from engram_site.core import lifecycle, processes
+    from engram_site.core import lifecycle, processes, upgrade
 
     home = Home.current()
     home.create()
@@ -33,6 +33,8 @@ def serve(port: int | None, host: str | None, foreground: bool) -> None:
             raise click.ClickException(f"The core is already running at {home.url}. Run `engram stop` first.")
         else:
             adopt_running_settings(home, host, port)
+            if upgrade.is_due(home):
+                lifecycle.restart(home)
     lifecycle.await_ready(home)
     announce(home)
     if not foreground:

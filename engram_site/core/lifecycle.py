@@ -12,9 +12,9 @@ from contextlib import closing
 from typing import BinaryIO
 from urllib.parse import urlsplit
 
-from engram_site.core import postgres, preparation, processes, supervisor
+from engram_site.core import postgres, preparation, processes, remembered, supervisor, versions
 from engram_site.core.errors import CoreError
-from engram_site.core.home import DEFAULT_HOST, Home, Launch, read_if_present, settings_in_environment
+from engram_site.core.home import DEFAULT_HOST, Home, Launch, read_if_present, settings_in_environment, write_private
 from engram_site.core.listener import LISTENER_VARIABLE, listen
 from engram_site.core.locks import lock
 
@@ -36,6 +36,9 @@ def turn(home: Home) -> BinaryIO:
 
 def start(home: Home, *, host: str | None, port: int | None, foreground: bool) -> subprocess.Popen[bytes]:
     """Start a core and return its supervisor once it is ready. A failure leaves no process behind."""
+    remembered.apply(home)
+    if not os.environ.get("DATABASE_URL"):
+        versions.refuse_other_cluster(home)
     stop(home)  # Whatever outlived a killed supervisor.
     with (
         lock(home.run / "core.lock", patience=2) as held,
@@ -43,10 +46,12 @@ def start(home: Home, *, host: str | None, port: int | None, foreground: bool) -
     ):
         _clear_run_files(home)
         home.record(Launch(host or DEFAULT_HOST, listener.getsockname()[1], settings_in_environment()))
+        write_private(home.run / "build", versions.build())
         process = _spawn_supervisor(home, listener, held, foreground=foreground)
     assert process.stdin is not None
     try:
         _bring_up(home, process)
+        remembered.keep(home)
         process.stdin.write(supervisor.STARTED + (b"" if foreground else supervisor.DETACH))
         home.ready_file("supervisor").touch()
     except BaseException:
@@ -54,6 +59,13 @@ def start(home: Home, *, host: str | None, port: int | None, foreground: bool) -
         stop(home)
         raise
     return process
+
+
+def restart(home: Home) -> None:
+    """Put a core of the installed version in the place of the running one, with that one's address and settings."""
+    launch = home.launch()
+    os.environ.update(dict.fromkeys(remembered.NAMES, "") | launch.environment)
+    start(home, host=launch.host, port=launch.port, foreground=False)
 
 
 def await_ready(home: Home) -> None:

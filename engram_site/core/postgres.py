@@ -2,8 +2,13 @@
 
 import os
 import shutil
+import signal
 import subprocess
-from collections.abc import Mapping
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import BinaryIO
 
 import psycopg
@@ -55,6 +60,27 @@ def start(home: Home, overrides: Mapping[str, str] | None = None) -> subprocess.
         for stale in ("postmaster.pid", ".s.PGSQL.5432.lock"):
             (home.cluster / stale).unlink(missing_ok=True)
         return programs.spawn("postgres", arguments, cluster=home.cluster, uid=programs.SERVER_UID, lock=held)
+
+
+@contextmanager
+def running(home: Home) -> Iterator[None]:
+    """The server alone, for as long as a command needs it while the core is down."""
+    with start(home) as server:
+        assert server.stdout is not None
+        last_lines = deque[bytes](maxlen=15)
+        reader = threading.Thread(target=last_lines.extend, args=[server.stdout])
+        reader.start()
+        try:
+            while not accepts_connections(home):
+                if server.poll() is not None:
+                    reader.join()
+                    raise CoreError(f"PostgreSQL could not start:\n{b''.join(last_lines).decode(errors='replace')}")
+                time.sleep(0.02)
+            yield
+        finally:
+            server.send_signal(signal.SIGINT)
+            reader.join()
+            unlink_socket_folder(home)
 
 
 def accepts_connections(home: Home) -> bool:

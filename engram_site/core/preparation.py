@@ -44,8 +44,8 @@ def prepare(home: Home) -> None:
 
     check_database(home)
     try:
-        _refuse_privileged_role()
-        _migrate()
+        refuse_privileged_role()
+        _migrate(home)
         _check_broker()
         _fetch_model(home)
         save_owner_token(home)
@@ -90,7 +90,7 @@ def owner_sign_in_path() -> str:
     return operator.sign_in_path(owner.name, owner.organization.name)
 
 
-def _refuse_privileged_role() -> None:
+def refuse_privileged_role() -> None:
     from accounts.tenancy import role_bypasses_policies
 
     if role_bypasses_policies():
@@ -101,22 +101,34 @@ def _refuse_privileged_role() -> None:
         )
 
 
-def _migrate() -> None:
-    from django.core.management import call_command
+def _migrate(home: Home) -> None:
     from django.db import DatabaseError, connection
+
+    from engram_site.core import upgrade
 
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])  # Cores on several hosts may start together.
         try:
-            _require_pgvector()
-            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+            require_pgvector()
+            with upgrade.safeguarded(home):
+                migrate()
         except DatabaseError as error:
             raise CoreError(f"Could not bring the database's tables up to date: {error}") from error
         finally:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
 
 
-def _require_pgvector() -> None:
+def migrate() -> None:
+    from django.core.management import call_command
+    from django.db import connection
+
+    from engram_site.core import versions
+
+    call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+    versions.mark(connection.connection)
+
+
+def require_pgvector() -> None:
     from django.db import DatabaseError, connection
 
     try:
