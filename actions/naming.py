@@ -4,21 +4,20 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from accounts.actor import Actor
-from accounts.models import User
-from memories.models import Context, Project
+from accounts.sql import fetch
 from sharing.places import nameable
+
+_PLACES = """SELECT id, owner_id, name FROM memories_project WHERE id = ANY(%(ids)s::uuid[])
+    UNION ALL SELECT id, owner_id, name FROM memories_context WHERE id = ANY(%(ids)s::uuid[])"""
 
 
 def user_names(ids: Iterable[UUID | None]) -> dict[UUID | None, str]:
-    return dict(User.objects.filter(id__in={user_id for user_id in ids if user_id}).values_list("id", "name"))
+    wanted = list(set(filter(None, ids)))
+    return dict(fetch("SELECT id, name FROM accounts_user WHERE id = ANY(%s::uuid[])", [wanted]) if wanted else ())
 
 
 def place_names(actor: Actor, ids: Iterable[UUID | None]) -> dict[UUID | None, str]:
-    wanted = {place_id for place_id in ids if place_id}
-    rows = [
-        row
-        for model in (Project, Context)
-        for row in model.objects.filter(id__in=wanted).values_list("id", "owner_id", "name")
-    ]
+    wanted = list(set(filter(None, ids)))
+    rows = fetch(_PLACES, {"ids": wanted}) if wanted else []
     known = nameable(actor, [(place_id, owner_id) for place_id, owner_id, _ in rows])
     return {place_id: name for place_id, _, name in rows if place_id in known}

@@ -10,6 +10,7 @@ from accounts.actor import Ability, Actor
 from accounts.audit import audit
 from accounts.errors import Conflict, Forbidden, Invalid, NotFound
 from accounts.ids import parse_id
+from accounts.sql import fetch
 from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
 from actions.naming import user_names
 from actions.sources import Erased
@@ -18,6 +19,11 @@ from memories.folders import is_path, normal_path, normal_remote
 from memories.models import Folder, WideDefault
 from sharing import departures
 from sharing.places import find_project, is_keyword, workable_projects
+
+_OWN_SETTINGS = """
+    SELECT ARRAY(SELECT path::text FROM memories_folder WHERE user_id = %(me)s AND project_id = p.id ORDER BY path),
+           EXISTS(SELECT FROM memories_widedefault WHERE user_id = %(me)s AND project_id = p.id)
+    FROM unnest(%(ids)s::uuid[]) WITH ORDINALITY p(id, place) ORDER BY place"""
 
 
 class Project(Reply):
@@ -154,17 +160,18 @@ def _describe_one(actor: Actor, project_id: UUID) -> Project:
 
 def _describe(actor: Actor, projects: Sequence[models.Project]) -> list[Project]:
     owners = user_names(project.owner_id for project in projects)
-    folders = Folder.objects.filter(user_id=actor.user_id, project__in=projects).order_by("path")
-    wide = set(WideDefault.objects.filter(user_id=actor.user_id).values_list("project_id", flat=True))
+    settings = (
+        fetch(_OWN_SETTINGS, {"me": actor.user_id, "ids": [project.id for project in projects]}) if projects else []
+    )
     return [
         Project(
             id=project.id,
             name=project.name,
             owner=owners[project.owner_id],
             remote=project.remote or None,
-            folders=[folder.path for folder in folders if folder.project_id == project.id],
-            default_exposure="project" if project.id in wide else "narrowest",
+            folders=folders,
+            default_exposure="project" if is_wide else "narrowest",
             created_at=project.created_at,
         )
-        for project in projects
+        for project, (folders, is_wide) in zip(projects, settings, strict=True)
     ]

@@ -14,7 +14,7 @@ A topic is one module in `pages/` and one folder in `templates/explorer/`. Nothi
     PARTS = [
         path("inbox", inbox, name="inbox"),
         path("inbox/<id>/accept", accept, name="recap-accept"),
-        Nav("Inbox", "inbox", icon="inbox", order=20, count=lambda visit: visit.call("count_inbox").waiting),
+        Nav("Inbox", "inbox", icon="inbox", order=20, count=lambda visit: visit.pending.inbox),
         Panel("history/panel.html", order=20, load=lambda visit, memory: {"steps": ...}),
     ]
 

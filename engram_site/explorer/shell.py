@@ -1,6 +1,7 @@
 """The sidebar's entries for one visit."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from django.urls import reverse
 
@@ -50,8 +51,13 @@ def section_of(visit: Visit) -> str:
 
 
 def _link(visit: Visit, entry: Nav) -> Link:
-    return Link(entry, reverse(entry.url_name), entry.count(visit) if entry.count else None, _is_current(visit, entry))
+    return Link(entry, _url_of(entry), entry.count(visit) if entry.count else None, _is_current(visit, entry))
 
 
 def _is_current(visit: Visit, entry: Nav) -> bool:
-    return f"{visit.request.path}/".startswith(f"{reverse(entry.url_name)}/")
+    return f"{visit.request.path}/".startswith(f"{_url_of(entry)}/")
+
+
+@cache
+def _url_of(entry: Nav) -> str:
+    return reverse(entry.url_name)

@@ -21,6 +21,7 @@ from accounts.errors import NotFound, Refusal
 from accounts.ids import new_id
 from accounts.models import User
 from actions.projects import Project
+from actions.store import Pending
 from engram_site.api.requests.common import MAX_LIMIT
 from engram_site.api.routes import ENDPOINTS
 from engram_site.explorer.errors import is_htmx, refused
@@ -85,6 +86,10 @@ class Visit:
     @cached_property
     def projects(self) -> list[Project]:
         return sorted(self.every("list_projects"), key=lambda project: project.name.casefold())
+
+    @cached_property
+    def pending(self) -> Pending:
+        return self.call("count_pending")  # type: ignore[no-any-return]
 
     def label_of(self, project: Project) -> str:
         return project.name if project.owner == self.actor.name else f"{project.owner}/{project.name}"

@@ -70,6 +70,7 @@ VOCABULARIES = {
     "ability": ABILITIES,
     "signal": SIGNALS,
 }
+_UNITS = {"week": 7 * 86_400, "day": 86_400, "hour": 3600, "minute": 60}
 
 
 def say(term: str, vocabulary: str) -> str:
@@ -78,6 +79,18 @@ def say(term: str, vocabulary: str) -> str:
 
 def memories(count: int) -> str:
     return f"{count:,} memor{pluralize(count, 'y,ies')}"
+
+
+def span(seconds: float) -> str:
+    """Of a minute or more, in its largest unit."""
+    unit = next(unit for unit, length in _UNITS.items() if seconds >= length)
+    count = int(seconds // _UNITS[unit])
+    return f"{count}\N{NO-BREAK SPACE}{unit}{pluralize(count)}"
+
+
+def clip(text: str, most: int) -> str:
+    """Django's `truncatechars` looks at each character, which a list of fifty memories feels."""
+    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def listed(names: list[str]) -> str:

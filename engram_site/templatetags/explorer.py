@@ -10,7 +10,7 @@
 {% tab "Label" "url-name" %}                inside <nav class="tabs">
 {% menu about %}…{% endmenu %}              a row's further buttons
 {% pager page %}   {% when time %}   {% avatar name %}   {% secret token %}
-{{ memory.type|say:"type" }}   {{ count|memories }}   {{ names|listed }}   {{ "type"|choices }}
+{{ memory.type|say:"type" }}   {{ count|memories }}   {{ names|listed }}   {{ text|clip:40 }}   {{ "type"|choices }}
 """
 
 import re
@@ -27,7 +27,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
-from django.utils.timesince import timesince, timeuntil
+from pydantic import BaseModel
 
 from actions.recaps import Recap
 from engram_site.explorer import words
@@ -36,6 +36,7 @@ from engram_site.explorer.shell import section_of, sidebar_for
 register = template.Library()
 register.filter("say", words.say)
 register.filter("memories", words.memories)
+register.filter("clip", words.clip)
 register.filter("listed", words.listed)
 register.simple_tag(sidebar_for, name="sidebar")
 register.simple_tag(section_of, name="section")
@@ -85,7 +86,9 @@ def opener(context: Context, label: str, url_name: str, *ids: object, **query: A
 
 @register.simple_tag(takes_context=True)
 def memory_card(context: Context, memory: object, selectable: bool = False, linked: bool = True) -> SafeString:
-    return _part(context, "memory_card", memory=memory, selectable=selectable, linked=linked)
+    # A template reads a dictionary several times faster than an object.
+    fields = dict(memory) if isinstance(memory, BaseModel) else memory
+    return _part(context, "memory_card", memory=fields, selectable=selectable, linked=linked)
 
 
 @register.simple_block_tag(takes_context=True)  # type: ignore[attr-defined,untyped-decorator,unused-ignore]
@@ -121,7 +124,7 @@ def when(time: datetime) -> SafeString:
     elif abs(seconds) < 60:
         shown = "just now" if seconds >= 0 else "within a minute"
     else:
-        shown = f"{timesince(time, depth=1)} ago" if seconds > 0 else f"in {timeuntil(time, depth=1)}"
+        shown = f"{words.span(seconds)} ago" if seconds > 0 else f"in {words.span(-seconds)}"
     return format_html('<time datetime="{}">{}</time>', time.isoformat(), shown)
 
 
@@ -143,7 +146,12 @@ def reasons(signals: dict[str, float]) -> list[dict[str, Any]]:
     largest = max(map(abs, signals.values()), default=0)
     ranked = sorted(signals.items(), key=lambda signal: -signal[1])
     return [
-        {"name": name, "points": points, "share": abs(points) / largest}
+        {
+            "name": words.say(name, "signal"),
+            "points": f"{points:+.1f}",
+            "share": f"{abs(points) / largest:.2f}",
+            "against": points < 0,
+        }
         for name, points in ranked
         if abs(points) >= 0.05
     ]

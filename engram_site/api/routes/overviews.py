@@ -7,5 +7,6 @@ ENDPOINTS = [
     Endpoint("GET", "calendar", calendar.get_calendar, CalendarSpan),
     Endpoint("GET", "access-map", access_map.get_access_map),
     Endpoint("GET", "store", store.get_store),
+    Endpoint("GET", "pending", store.count_pending),
     Endpoint("GET", "arrivals", store.count_arrivals, After),
 ]

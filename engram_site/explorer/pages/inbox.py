@@ -109,5 +109,5 @@ PARTS = [
     path("inbox/<uuid:id>/accept", accept, name="inbox-accept"),
     path("inbox/<uuid:id>/reject", reject, name="inbox-reject"),
     path("inbox/<uuid:id>/undo", undo, name="inbox-undo"),
-    Nav("Inbox", "inbox", icon="inbox", order=15, key="i", count=lambda visit: visit.call("count_inbox").total),
+    Nav("Inbox", "inbox", icon="inbox", order=15, key="i", count=lambda visit: visit.pending.inbox),
 ]

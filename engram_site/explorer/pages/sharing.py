@@ -94,10 +94,6 @@ def _own_memories(visit: Visit, ids: Iterable[UUID | None]) -> dict[UUID, Memory
     return {memory.id: memory for memory in visit.every("list_memories", ids=wanted, borrowed=False)}
 
 
-def _offers_waiting(visit: Visit) -> int:
-    return sum(offer.to == visit.actor.name for offer in visit.call("list_transfers").results)
-
-
 PARTS = [
     path("sharing", given, name="sharing"),
     path("sharing/with-me", received, name="shared-with-me"),
@@ -109,5 +105,13 @@ PARTS = [
     path("sharing/transfers", transfers, name="transfers"),
     path("sharing/transfers/<id>/accept", accept_transfer, name="transfer-accept"),
     path("sharing/transfers/<id>/cancel", cancel_transfer, name="transfer-cancel"),
-    Nav("Sharing", "sharing", icon="share", order=45, group="organize", key="s", count=_offers_waiting),
+    Nav(
+        "Sharing",
+        "sharing",
+        icon="share",
+        order=45,
+        group="organize",
+        key="s",
+        count=lambda visit: visit.pending.transfers,
+    ),
 ]

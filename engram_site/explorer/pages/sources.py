@@ -76,15 +76,18 @@ def _passage(verbatim: Verbatim, told: Provenance) -> dict[str, str]:
     }
 
 
-def _failures(visit: Visit) -> int:
-    return len(visit.call("list_sources", status="failed").results)
-
-
 PARTS = [
     path("sources", sources, name="sources"),
     path("sources/<uuid:id>", show, name="source"),
     path("sources/<uuid:id>/retry", retry, name="source-retry"),
     path("sources/<uuid:id>/delete", delete, name="source-delete"),
-    Nav("Sources", "sources", icon="file-text", order=55, group="organize", count=_failures),
+    Nav(
+        "Sources",
+        "sources",
+        icon="file-text",
+        order=55,
+        group="organize",
+        count=lambda visit: visit.pending.failed_sources,
+    ),
     Panel("sources/panel.html", order=20, load=_origin),
 ]

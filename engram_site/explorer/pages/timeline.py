@@ -5,8 +5,10 @@ from typing import Any
 from django.http import HttpResponse
 from django.urls import path
 from django.utils.dateformat import format as format_date
+from django.utils.safestring import SafeString
 
 from actions.calendar import Calendar
+from engram_site.explorer import words
 from engram_site.explorer.parts import Nav
 from engram_site.explorer.visit import Visit, page
 
@@ -19,7 +21,7 @@ _BASELINE, _TALLEST, _LEAST = 140, 120, 3
 
 @page
 def timeline(visit: Visit) -> HttpResponse:
-    calendar: Calendar = visit.submit("get_calendar", limit=30)
+    calendar: Calendar = visit.submit("get_calendar", limit=20)
     return visit.render(
         "timeline/page.html",
         page=calendar,
@@ -38,19 +40,31 @@ def _bars(calendar: Calendar) -> list[dict[str, Any]]:
         own, borrowed = (count and max(_LEAST, _TALLEST * count // most) for count in (period.own, period.borrowed))
         bars.append(
             {
-                "period": period,
-                "total": total,
+                "query": f"since={period.since}&until={period.until}",
+                "total": f"{total:,}" if total else "",
+                "amount": words.memories(total),
+                "borrowed": f"{period.borrowed:,}" if period.borrowed else "",
                 "name": format_date(period.since, _NAMES[calendar.grain]),
                 "tick": format_date(period.since, _TICKS[calendar.grain]) if n % every == every // 2 else "",
-                "x": f"{pitch * (n + 0.12):.2f}%",
                 "middle": f"{pitch * (n + 0.5):.2f}%",
-                "width": f"{pitch * 0.76:.2f}%",
-                "own": {"y": _BASELINE - own, "height": own},
-                "borrowed": {"y": _BASELINE - own - borrowed, "height": borrowed},
+                "shapes": _shapes(pitch * (n + 0.12), pitch * 0.76, own, borrowed),
+                "top": str(_BASELINE - own - borrowed),
                 "is_tallest": total == most,
             }
         )
     return bars
+
+
+def _shapes(x: float, width: float, own: int, borrowed: int) -> SafeString:
+    """Made here from numbers alone: a template is slow over seventy bars."""
+    stack = [("column", _BASELINE, _BASELINE), ("own", own, own), ("lent", own + borrowed, borrowed)]
+    return SafeString(
+        "".join(
+            f'<rect class="{kind}" x="{x:.2f}%" width="{width:.2f}%" y="{_BASELINE - top}" height="{height}"/>'
+            for kind, top, height in stack
+            if height
+        )
+    )
 
 
 PARTS = [

@@ -31,6 +31,7 @@ CASES = [
     Case("GET calendar", lambda s: {"cursor": s.private}, needs="recall"),
     Case("GET arrivals", lambda s: EVER, needs="recall", open_to=EVERY_CALLER),
     Case("GET access-map", needs="recall", open_to=f"{PEOPLE} agent"),
+    Case("GET pending", needs="recall", open_to=f"{PEOPLE} agent"),
     Case("GET store", needs="recall", open_to=f"{PEOPLE} agent"),
     *(Case(f"GET {path}", open_to=PEOPLE) for path in ("/graph", "/timeline", "/sharing/map", "/system")),
     Case("GET /graph", lambda s: {"memory": s.memory}, open_to="borrower"),

@@ -63,3 +63,17 @@ def test_a_long_transcript_is_read_a_page_at_a_time(ana):
     first, second = words(browser.get(url)), words(browser.get(url, {"offset": 100}))
     assert "Line 99." in first and "Line 100." not in first and "Later" in first and "Earlier" not in first
     assert "Line 100." in second and "Line 99." not in second and "Earlier" in second and "Later" not in second
+
+
+def test_what_is_pending_is_counted_for_whoever_must_act(admin, ana, bo, scout):
+    scout.post("suggest", to="ana", items=["Use uv."])
+    ana.post("projects/shop/transfer", to="bo")
+    source = bo.remember("Use tabs.")["provenance"]["source"]
+    with bo.tenant():
+        Source.objects.filter(id=source).update(status="failed")
+    assert ana.get("pending") == {"inbox": 1, "failed_sources": 0, "transfers": 0}
+    assert bo.get("pending") == {"inbox": 0, "failed_sources": 1, "transfers": 1}
+
+    scout.post("proposals", title="Commits", body="Keep them small.")
+
+    assert [caller.get("pending")["inbox"] for caller in (admin, ana, bo)] == [1, 1, 0]
