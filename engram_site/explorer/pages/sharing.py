@@ -85,7 +85,7 @@ def cancel_transfer(visit: Visit, id: str) -> HttpResponse:
 
 
 def tab(visit: Visit, template: str, **context: object) -> HttpResponse:
-    return visit.render(f"sharing/{template}", offers=_offers_waiting(visit), **context)
+    return visit.render(f"sharing/{template}", offers=visit.pending.transfers, **context)
 
 
 def _own_memories(visit: Visit, ids: Iterable[UUID | None]) -> dict[UUID, Memory]:
