@@ -8,6 +8,7 @@ from accounts.models import User
 from accounts.sql import insert
 from accounts.tenancy import TenantModel
 from memories.models import Context, Source, StoredFile
+from porting.archive.models import Arrival as Arrival
 from porting.records import Remark
 from porting.report import add_remark
 

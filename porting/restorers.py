@@ -4,6 +4,7 @@ from typing import Protocol
 from zipfile import ZipFile
 
 from accounts.actor import Actor
+from porting.archive import restorer
 from porting.models import Import
 
 
@@ -24,4 +25,4 @@ class Restorer(Protocol):
         """Once the adopted sources are erased: remove what else was restored, and say whether there is more."""
 
 
-RESTORERS: list[Restorer] = []
+RESTORERS: list[Restorer] = [restorer]

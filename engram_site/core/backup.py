@@ -47,7 +47,10 @@ def rows_member(table: str) -> str:
 
 def write(home: Home, target: Path) -> Manifest:
     """Save the installation, whose database is up. `target` appears whole or not at all, for its owner alone."""
-    if any(target.resolve().is_relative_to(home.path / name) for name in (*SAVED, "postgres", "run")):
+    target = target.resolve()
+    if target.exists() and not target.is_file():
+        raise CoreError(f"{target} is not an ordinary file. Name a file, and send that on afterwards.")
+    if any(target.is_relative_to(home.path / name) for name in (*SAVED, "postgres", "run")):
         raise CoreError(f"{target} is among the files that Engram itself keeps. Choose another place.")
     try:
         with _only_backup(home) as held, private_draft(target) as draft:

@@ -154,7 +154,7 @@ def test_an_export_holds_all_that_a_subject_kept_and_nothing_else(chatbot, subje
     assert {memory["status"] for memory in export["memories"]} == {"active", "retired"}
     assert [place["name"] for place in export["projects"] + export["contexts"]] == ["zebulon", "zebulon-chat"]
     assert all(words in text for words in ("loves tea", "I keep bees.", "prefers tabs", "plays chess", "Oslo"))
-    assert [base64.b64decode(file["base64"]) for file in export["files"]] == [DOCUMENT]
+    assert [base64.b64decode(file["base64"]) for file in export["versions"]] == [DOCUMENT]
     assert COFFEE not in text
     assert json.loads(chatbot.as_subject("nobody").send("GET", "subject/export").getvalue())["memories"] == []
 

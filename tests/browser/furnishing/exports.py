@@ -1,0 +1,5 @@
+NOT_PAGES = {"export-download"}
+
+
+def furnish(team):
+    """The page shows what the other topics have made."""
