@@ -4,7 +4,7 @@ from django.contrib import auth
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.db.models.functions import Upper
+from django.db.models.functions import Now, Upper
 from django.utils import timezone
 
 from accounts.money import DIGITS, PLACES, ZERO
@@ -16,6 +16,8 @@ class Organization(models.Model):
 
     name = models.CharField(max_length=64)
     created_at = models.DateTimeField(default=timezone.now)
+    # When it was last used, roughly. Sweeps visit idle organizations less often.
+    active_at = models.DateTimeField(db_default=Now())
 
     class Meta:
         constraints = [models.UniqueConstraint(Upper("name"), name="organization_name")]
@@ -128,6 +130,19 @@ class Connection(Record):
     # Null until the code is redeemed. Every refresh token starts with one secret, by which a spent one is known.
     family_digest = models.CharField(max_length=64, unique=True, null=True)  # noqa: DJ001
     refresh_digest = models.CharField(max_length=64, default="")
+
+
+class Identity(TenantModel):
+    """Who a person is at the single sign-on provider."""
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="identity")
+    issuer = models.TextField()
+    subject = models.CharField(max_length=255)
+    # Only to show the person which identity it is.
+    email = models.TextField(default="")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["organization", "issuer", "subject"], name="one_account_each")]
 
 
 class SignInLink(Record):

@@ -73,11 +73,13 @@ def read_invitation(*, secret: str) -> Invitation:
         return _describe(found(_open().filter(digest=digest(secret)).first(), _ASK_AGAIN))
 
 
-def accept_invitation(*, secret: str, password: str) -> models.User:
+def accept_invitation(*, secret: str, password: str | None) -> models.User:
+    """Without a password, the caller gives the new person another way in."""
     with tenant(found(organization_of(secret), _ASK_AGAIN)), transaction.atomic():
         invitation = found(_open().select_for_update(of=["self"]).filter(digest=digest(secret)).first(), _ASK_AGAIN)
         person = create_user(invitation.name, is_admin=invitation.is_admin)
-        set_password(person, password)
+        if password is not None:
+            set_password(person, password)
         audit(Actor.of(person), "person.joined", person.id, invited_by=invitation.invited_by_id)
         invitation.delete()
         return person

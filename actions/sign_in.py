@@ -47,9 +47,15 @@ def sign_in_with_link(*, secret: str) -> User:
 @action(Ability.APPROVE)
 def change_password(actor: Actor, *, password: str, current_password: str = "") -> User:
     """Set your own password. Your other sessions end."""
-    person = User.objects.get(id=actor.user_id)
-    if person.has_usable_password() and not person.check_password(current_password):
-        raise Invalid("This is not your current password.", field="current_password")
+    person = require_own_password(actor, current_password)
     set_password(person, password)
     audit(actor, "person.password_set", person.id)
+    return person
+
+
+def require_own_password(actor: Actor, password: str) -> User:
+    """A person who has none yet passes."""
+    person = User.objects.get(id=actor.user_id)
+    if person.has_usable_password() and not person.check_password(password):
+        raise Invalid("This is not your current password.", field="current_password")
     return person

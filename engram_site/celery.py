@@ -2,8 +2,10 @@
 
 import os
 import sys
+import time
+from typing import Any
 
-from celery import Celery
+from celery import Celery, signals
 from kombu.transport import TRANSPORT_ALIASES
 
 from engram_site.core.home import Home
@@ -25,7 +27,11 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 app.add_defaults(
     lambda: {
         "broker_url": Home.current().setting("CELERY_BROKER_URL") or "database://engram",
-        "broker_transport_options": {"visibility_timeout": REDELIVER_AFTER, "socket_connect_timeout": 5},
+        "broker_transport_options": {
+            "visibility_timeout": REDELIVER_AFTER,
+            "socket_connect_timeout": 5,
+            "socket_timeout": 10,
+        },
         "broker_connection_max_retries": None,
         "broker_connection_retry_on_startup": True,
         "broker_pool_limit": 4,
@@ -39,3 +45,8 @@ app.add_defaults(
 app.autodiscover_tasks()
 app.autodiscover_tasks(["suggestions.checkup"])
 app.autodiscover_tasks(["actions"])
+
+
+@signals.before_task_publish.connect
+def _stamp(headers: dict[str, Any], **_: Any) -> None:
+    headers["sent_at"] = time.time()  # For the metric of how long tasks wait.

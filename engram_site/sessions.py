@@ -6,6 +6,7 @@ from django.contrib import auth
 from django.db import transaction
 from django.http import HttpRequest, HttpResponseBase
 
+from accounts.activity import mark_active
 from accounts.models import User
 from accounts.tenancy import tenant
 
@@ -19,6 +20,7 @@ def tenant_middleware(get_response: View) -> View:
         organization_id = request.session.get(_ORGANIZATION)
         if organization_id is None:
             return get_response(request)
+        mark_active(organization_id)
         with tenant(organization_id):
             response = get_response(request)
             # Django has already turned any exception into a response.

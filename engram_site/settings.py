@@ -1,4 +1,6 @@
+from hashlib import sha256
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
@@ -7,6 +9,11 @@ from csp.constants import NONE, SELF
 
 from engram_site.core.home import Home
 from engram_site.defaults import *  # noqa: F403
+from engram_site.defaults.server import (
+    ENGRAM_DATABASE_CONNECTIONS,
+    ENGRAM_IS_HTTPS,
+    ENGRAM_LOG_FORMAT,
+)
 
 django_stubs_ext.monkeypatch()
 
@@ -30,8 +37,14 @@ ALLOWED_HOSTS = [
 ]
 CSRF_TRUSTED_ORIGINS = [ENGRAM_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = ENGRAM_URL.startswith("https:")
-# Cookies ignore ports, so two installations on one machine need names of their own.
-SESSION_COOKIE_NAME = f"{HOME.tag}-session"
+# Cookies ignore ports, so two installations on one machine need names of their own. Machines that share a home may
+# each mount it elsewhere, and they agree on the public address.
+_INSTALLATION = sha256((HOME.setting("ENGRAM_PUBLIC_URL") or HOME.tag).encode()).hexdigest()[:12]
+SESSION_COOKIE_NAME = f"engram-{_INSTALLATION}-session"
+SECURE_SSL_REDIRECT, SECURE_SSL_HOST = ENGRAM_IS_HTTPS, urlsplit(ENGRAM_URL).netloc
+# Probes and the server's own commands come past the proxy, and a redirect is too late for a token.
+SECURE_REDIRECT_EXEMPT = [r"^(api/v1/|healthz$|readyz$|metrics$)"]
+SECURE_HSTS_SECONDS, SECURE_HSTS_INCLUDE_SUBDOMAINS = 365 * 86_400 if ENGRAM_IS_HTTPS else 0, True
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -82,6 +95,7 @@ MIDDLEWARE = [
     "engram_site.api.shortcut.skip_page_middleware",  # The API passes none of those below.
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "memories.language_model.consulting.consulting",
     "engram_site.sessions.tenant_middleware",
@@ -113,7 +127,7 @@ WHITENOISE_USE_FINDERS = True
 
 DATABASES = {"default": dj_database_url.parse(HOME.database_url(), conn_health_checks=True)}
 DATABASES["default"].setdefault("OPTIONS", {}).update(
-    pool={"min_size": 1, "max_size": 20, "timeout": 10},
+    pool={"min_size": 1, "max_size": ENGRAM_DATABASE_CONNECTIONS, "timeout": 10},
     # Django turns prepared statements off. Its own cursors never prepare, and `accounts.sql` relies on them.
     prepare_threshold=5,
 )
@@ -134,6 +148,7 @@ SILENCED_SYSTEM_CHECKS = [
     "auth.W004",  # Names are unique within an organization.
     "files.E001",  # The web server makes the folder for uploads as it starts.
     "guardian.W001",  # ReadableBackend answers in place of guardian's backend.
+    "security.W021",  # Whether a domain goes on the browsers' HSTS preload list is for its owner to say.
 ]
 
 REST_FRAMEWORK: dict[str, object] = {
@@ -157,7 +172,7 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
-CELERY_BEAT_SCHEDULE = {
+CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
         "memories.tasks.sweep_sources": 10,
@@ -172,14 +187,30 @@ CELERY_BEAT_SCHEDULE = {
         "accounts.tasks.drop_expired": 900,
     }.items()
 }
+# The queues are described in accounts.jobs. A task that is not named here cannot hold up a recap.
+CELERY_TASK_DEFAULT_QUEUE = "bulk"
+CELERY_TASK_ROUTES = {
+    task: {"queue": queue}
+    for task, queue in {
+        **{task: "sweeps" if entry["schedule"] <= 60 else "upkeep" for task, entry in CELERY_BEAT_SCHEDULE.items()},
+        "suggestions.tasks.go_through_context": "recaps",
+        "suggestions.tasks.sweep_contexts": "recaps",
+        "suggestions.tasks.judge_pair": "upkeep",
+        "suggestions.checkup.tasks.run_checkup": "upkeep",
+        "recall.tasks.fold_vectors": "upkeep",
+    }.items()
+}
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"discreet": {"()": "engram_site.logs.DiscreetFormatter"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "formatters": {
+        "text": {"()": "engram_site.logs.DiscreetFormatter"},
+        "json": {"()": "engram_site.logs.JsonFormatter"},
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": ENGRAM_LOG_FORMAT}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # Its warnings are only the 4xx answers that callers have already seen.
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    # Django's warnings are only the 4xx answers that callers have already seen.
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "engram": {"level": "INFO"}},
 }
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False

@@ -7,7 +7,8 @@ from drf_spectacular.views import SpectacularSwaggerSplitView
 from engram_site import admin
 from engram_site.explorer import errors
 from engram_site.explorer.parts import parts
-from engram_site.health import healthz
+from engram_site.health import healthz, readyz
+from engram_site.metrics import metrics
 
 # Swagger UI styles its elements inline.
 _api_docs = csp_update({"style-src": [SELF, UNSAFE_INLINE]})(SpectacularSwaggerSplitView.as_view(url_name="schema"))
@@ -16,6 +17,8 @@ urlpatterns = [
     path("api/v1/", include("engram_site.api.urls")),
     path("api/docs", _api_docs, name="api-docs"),
     path("healthz", healthz, name="healthz"),
+    path("readyz", readyz, name="readyz"),
+    path("metrics", metrics, name="metrics"),
     path("admin", lambda request: redirect("admin:index"), name="admin-start"),
     path("admin/", admin.site.urls),
     *parts(URLPattern),

@@ -9,17 +9,23 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.jobs import queue
+from accounts.jobs import Lane, queue
 from memories.artifacts.mining import mine
 from memories.artifacts.readers.document import Unreadable
-from memories.derivation import derive
+from memories.derivation import PASSAGES_PER_STEP, derive
 from memories.models import Channel, Memory, Source
 
 logger = logging.getLogger(__name__)
 
 
 def nudge(source: Source) -> None:
-    queue("memories.tasks.derive_source", source.organization_id, str(source.id))
+    is_long = source.channel in (Channel.ARTIFACT, Channel.IMPORT) or source.passages > PASSAGES_PER_STEP
+    queue(
+        "memories.tasks.derive_source",
+        source.organization_id,
+        str(source.id),
+        lane=Lane.BULK if is_long else Lane.SOURCES,
+    )
 
 
 def try_to_derive(sources: Sequence[Source]) -> dict[UUID, list[Memory]] | None:

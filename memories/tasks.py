@@ -5,9 +5,8 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from accounts.sweeps import in_each_organization
+from accounts.sweeps import in_each_organization, organizations_to_sweep
 from accounts.tenancy import tenant
-from accounts.users import organization_ids
 from memories import files, reinforcement
 from memories.erasure import erase_sources
 from memories.language_model.consulting import consulting_task
@@ -38,7 +37,7 @@ def sweep_sources() -> None:
 
 def _nudge_due() -> None:
     now = timezone.now()
-    due = list(_unclaimed().filter(due_at__lte=now).only("organization"))
+    due = list(_unclaimed().filter(due_at__lte=now).only("organization", "channel", "passages"))
     Source.objects.filter(id__in=[source.id for source in due]).update(due_at=now + NUDGE_LIFETIME)
     for source in due:
         nudge(source)
@@ -48,7 +47,7 @@ def _nudge_due() -> None:
 def sweep_files() -> None:
     """Remove the bytes that a crash left behind."""
     owner_ids = files.folders_of_owners()
-    for organization_id in organization_ids():
+    for organization_id in organizations_to_sweep():
         with tenant(organization_id):
             files.remove_orphans(owner_ids)
     files.remove_abandoned_uploads()

@@ -2,7 +2,8 @@ from time import monotonic
 
 from celery import shared_task
 
-from accounts.users import organization_ids
+from accounts.activity import mark_active
+from accounts.sweeps import organizations_to_sweep
 from memories.index.folding import fold_step
 
 # Less than the time between two runs, so that other tasks get their turn.
@@ -12,6 +13,8 @@ FOLDING_SECONDS = 8
 @shared_task
 def fold_vectors() -> None:
     deadline = monotonic() + FOLDING_SECONDS
-    unfinished = list(organization_ids())
+    unfinished = organizations_to_sweep()
     while unfinished and monotonic() < deadline:
         unfinished = [organization for organization in unfinished if fold_step(organization)]
+    for organization in unfinished:
+        mark_active(organization)

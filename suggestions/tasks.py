@@ -7,9 +7,8 @@ from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.models import User
-from accounts.sweeps import in_each_organization
+from accounts.sweeps import RECENTLY, in_each_organization, organizations_to_sweep
 from accounts.tenancy import tenant
-from accounts.users import organization_ids
 from memories.language_model.consulting import consulting_task
 from memories.models import Context, Memory, Source, Tier
 from suggestions import conflicts, consolidation
@@ -20,13 +19,14 @@ from suggestions.models import Item, Progress, Recap
 @shared_task
 def sweep_contexts() -> None:
     """Find the contexts that have closed, or whose working memory has waited long enough."""
-    settled = timezone.now() - timedelta(minutes=settings.ENGRAM_CONSOLIDATION_MINUTES)
+    settling = timedelta(minutes=settings.ENGRAM_CONSOLIDATION_MINUTES)
+    settled = timezone.now() - settling
     seen = Progress.objects.filter(
         context=OuterRef("context"), owner=OuterRef("owner"), consolidated__gte=OuterRef("serial")
     )
     waiting = Memory.objects.filter(~Exists(seen), tier=Tier.WORKING, created_at__lte=settled, context__isnull=False)
     waiting = waiting.exclude(owner__status=User.Status.REMOVED)
-    for organization_id in organization_ids():
+    for organization_id in organizations_to_sweep(settling + RECENTLY):
         with tenant(organization_id):
             due = set(waiting.values_list("context", flat=True).distinct())
             due |= set(Context.objects.filter(closed_at__isnull=False, wrapped_up=False).values_list("id", flat=True))

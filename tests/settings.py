@@ -13,6 +13,9 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = False
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Tests decide when a queued task runs: see `run_worker`. The core's tests use the real broker.
 CELERY_BROKER_URL = "memory://"
+# A thread in the background would write to the database of whichever test is running.
+ENGRAM_EXCHANGE_SECONDS = 0
+ENGRAM_FAILED_REQUESTS_PER_MINUTE = 0
 # Each test client would otherwise list every static file again.
 WHITENOISE_AUTOREFRESH = True
 _SCRATCH = TemporaryDirectory(prefix="engram-test-files-")

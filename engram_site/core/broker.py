@@ -1,5 +1,7 @@
 """Celery's broker when none is named: Kombu's PGMQ transport, on the project's own database."""
 
+import atexit
+from functools import cache
 from typing import Any
 
 from django.db import connection as database
@@ -19,7 +21,7 @@ OPTIONS = {
     "use_notify": True,
     "notify_throttle_interval_ms": 0,
     "wait_time_seconds": 0,
-    "polling_interval": 2,
+    "polling_interval": 10,
 }
 
 
@@ -28,6 +30,15 @@ def database_address() -> str:
     known = {option.keyword.decode() for option in Conninfo.get_defaults()}
     given = {name: value for name, value in database.get_connection_params().items() if name in known}
     return make_conninfo("connect_timeout=10", **given)
+
+
+@cache
+def _shared_pool(address: str) -> ConnectionPool[Any]:
+    """One for all of a process's queues, since each connection is a process of the server's."""
+    pool: ConnectionPool[Any] = ConnectionPool(address, min_size=1, max_size=2, timeout=5, open=True)
+    recover_quickly(pool)
+    atexit.register(pool.close)
+    return pool
 
 
 class Channel(pgmq.Channel):
@@ -63,17 +74,12 @@ class Transport(pgmq.Transport):
         return virtual.Transport.establish_connection(self)
 
     def drain_events(self, connection: Any, timeout: float | None = None, **_: Any) -> None:
-        # A full worker acknowledges finished tasks only between calls, and no NOTIFY would end this one.
-        full = any(not channel.qos.can_consume() for channel in self.channels or [])
-        super().drain_events(connection, timeout=0.05 if full else timeout)  # type: ignore[no-untyped-call]
+        # Celery asks for two seconds, and each wait begins and ends with a query.
+        super().drain_events(connection, timeout=OPTIONS["polling_interval"])  # type: ignore[no-untyped-call]
 
     def _create_pgmq_client(self) -> PGMQueue:
         address = database_address()
-        pool = ConnectionPool(address, min_size=1, max_size=2, timeout=5, open=True)
-        recover_quickly(pool)
-        client = PGMQueue(conn_string=address, pool=pool, init_extension=False)
-        client._own_pool = True  # So that closing the client closes the pool.
-        return client
+        return PGMQueue(conn_string=address, pool=_shared_pool(address), init_extension=False)
 
     def _get_notify_waiter(self) -> Any:
         if self._notify_waiter is None:

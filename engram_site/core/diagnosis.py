@@ -15,8 +15,8 @@ import psutil
 from engram_site.core import processes
 from engram_site.core.errors import CoreError
 from engram_site.core.home import Home, read_if_present
+from engram_site.core.parts import BEAT_PULSE
 from engram_site.core.project import set_up_django
-from engram_site.core.roles import BEAT_PULSE
 
 LEAST_FREE_BYTES = 200_000_000
 

@@ -16,12 +16,14 @@ from a2wsgi.wsgi import build_environ
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
 from django.db import connection
+from django.http import HttpRequest, HttpResponseBase
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Message, Receive, Scope, Send
 
 from accounts.errors import Refusal, TooLarge, Unavailable
 from engram_site.api.problems import problem_for, problem_headers
+from engram_site.door import ROUTE
 from engram_site.uploads import upload_limit
 
 Result = TypeVar("Result")
@@ -29,9 +31,17 @@ Result = TypeVar("Result")
 _DOWNLOAD_BLOCK = 2**18
 
 
+class _Handler(WSGIHandler):
+    def get_response(self, request: HttpRequest) -> HttpResponseBase:
+        response = super().get_response(request)
+        if request.resolver_match:
+            request.META["asgi.scope"][ROUTE] = f"/{request.resolver_match.route}"
+        return response
+
+
 class Gateway:
     def __init__(self, threads: int) -> None:
-        self.handler: Any = WSGIHandler()
+        self.handler: Any = _Handler()
         self.threads = ThreadPoolExecutor(threads, thread_name_prefix="django")
         Path(settings.FILE_UPLOAD_TEMP_DIR).mkdir(mode=0o700, parents=True, exist_ok=True)
 

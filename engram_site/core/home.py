@@ -64,6 +64,10 @@ class Home:
         return self.run / f"{role}.ready"
 
     @property
+    def is_created(self) -> bool:
+        return (self.path / "secret-key").exists()
+
+    @property
     def embeds_database(self) -> bool:
         return not self.setting("DATABASE_URL")
 
@@ -110,7 +114,7 @@ class Home:
             for folder in (self.path, self.run, self.logs, self.models, self.cluster.parent):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=self.run).close()
-            if not (self.path / "secret-key").exists():
+            if not self.is_created:
                 write_private(self.path / "secret-key", secrets.token_urlsafe(48), replace=False)
         except OSError as error:
             raise CoreError(

@@ -1,6 +1,7 @@
 """What stands before the protocol: every request needs a token and an origin of ours, or gets an HTTP error."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 import orjson
@@ -15,7 +16,9 @@ from accounts.errors import Forbidden, Refusal, Unauthenticated
 from engram_site.api.endpoint import caller
 from engram_site.api.problems import problem_for, problem_headers
 from engram_site.core.gateway import read_body, replaying
+from engram_site.door import ROUTE
 from engram_site.mcp.threads import on_thread
+from engram_site.mcp.tools import TOOLS
 from engram_site.oauth.addresses import challenge
 from memories.language_model.consulting import consulting
 
@@ -49,7 +52,7 @@ def guarded(protocol: ASGIApp) -> ASGIApp:
             return
         request = Request({**scope, "path": "/mcp"}, receive)
         try:
-            await _serve(protocol, request, send)
+            await _serve(protocol, request, scope, send)
         except ClientDisconnect:
             return
         except Refusal as refusal:
@@ -58,15 +61,18 @@ def guarded(protocol: ASGIApp) -> ASGIApp:
     return app
 
 
-async def _serve(protocol: ASGIApp, request: Request, send: Send) -> None:
+async def _serve(protocol: ASGIApp, request: Request, outer: Scope, send: Send) -> None:
     _check_origin(request)
     admission = request.scope["admission"] = Admission(request)
     body = await read_body(request, settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
     receive = replaying(body, request.receive)
-    if not _calls_a_tool(body):
+    tool = _tool_called(body)
+    if tool is None:
         await admission.require()
         await protocol(request.scope, receive, send)
         return
+    if tool in TOOLS:
+        outer[ROUTE] = f"/mcp {tool}"
 
     held: list[Message] = []
 
@@ -80,12 +86,12 @@ async def _serve(protocol: ASGIApp, request: Request, send: Send) -> None:
         await send(message)
 
 
-def _calls_a_tool(body: bytes) -> bool:
-    try:
-        message = orjson.loads(body)
-    except ValueError:
-        return False
-    return isinstance(message, dict) and message.get("method") == "tools/call"
+def _tool_called(body: bytes) -> str | None:
+    with suppress(ValueError):
+        match orjson.loads(body):
+            case {"method": "tools/call", "params": {"name": str(name)}}:
+                return name
+    return None
 
 
 def _check_origin(request: Request) -> None:

@@ -16,6 +16,8 @@ EXEMPT = {
     "auth_group",
     "auth_group_permissions",
     "memories_indexversion",
+    "engram_site_allowance",
+    "engram_site_tally",
 }
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -10,6 +11,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from accounts.errors import Invalid, Refusal
+from accounts.secrets import organization_of
+from actions.identities import get_single_sign_on, is_offered_in
 from actions.invitations import accept_invitation, read_invitation
 from actions.sign_in import change_password, sign_in_with_link, sign_in_with_password
 from engram_site.api.fields import Line, Strict, Text
@@ -38,13 +41,13 @@ class _NewPassword(Strict):
 @require_http_methods(["GET", "HEAD", "POST"])
 def sign_in(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
-        return _outside(request, "password")
+        return outside(request, "password")
     try:
         given: dict[str, Any] = {"organization": None} | parse(_Credentials, form_data(_Credentials, request.POST))
         start_session(request, sign_in_with_password(**given, address=request.META.get("REMOTE_ADDR", "")))
     except Refusal as refusal:
-        return _outside(request, "password", refusal)
-    return redirect(_next_url(request))
+        return outside(request, "password", refusal)
+    return redirect(next_url(request))
 
 
 @never_cache
@@ -53,7 +56,7 @@ def sign_in_by_link(request: HttpRequest, secret: str) -> HttpResponse:
     try:
         start_session(request, sign_in_with_link(secret=secret))
     except Refusal as refusal:
-        return _outside(request, "password", refusal)
+        return outside(request, "password", refusal)
     return redirect("memories")
 
 
@@ -64,12 +67,13 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         invitation = read_invitation(secret=secret)
     except Refusal as refusal:
         return refused(request, refusal)
+    context = {"invitation": invitation, "secret": secret, "has_provider": is_offered_in(organization_of(secret))}
     if request.method != "POST":
-        return _outside(request, "join", invitation=invitation)
+        return outside(request, "join", None, **context)
     try:
         start_session(request, accept_invitation(secret=secret, password=_new_password(request)["password"]))
     except Refusal as refusal:
-        return _outside(request, "join", refusal, invitation=invitation)
+        return outside(request, "join", refusal, **context)
     messages.success(request, "Welcome. What you keep here is private until you share it.")
     return redirect("memories")
 
@@ -83,7 +87,8 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 @dialog
 def password(visit: Visit) -> HttpResponse:
     if not visit.is_post:
-        return visit.render("sign_in/account.html", me=visit.call("whoami"))
+        provider = {"provider": settings.ENGRAM_OIDC_NAME, "sso": get_single_sign_on(visit.actor)}
+        return visit.render("sign_in/account.html", me=visit.call("whoami"), **provider)
     person = change_password(visit.actor, **_new_password(visit.request))
     auth.update_session_auth_hash(visit.request, person)
     return visit.done("Your password is set. Your other sessions have ended.", reverse("account"))
@@ -96,14 +101,15 @@ def _new_password(request: HttpRequest) -> dict[str, str]:
     return given
 
 
-def _next_url(request: HttpRequest) -> str:
+def next_url(request: HttpRequest) -> str:
     url = local_url(request, request.GET.get("next"))
     # `redirect` would take a bare word for a view's name.
     return url if url.startswith("/") else "/"
 
 
-def _outside(request: HttpRequest, name: str, refusal: Refusal | None = None, **context: object) -> HttpResponse:
+def outside(request: HttpRequest, name: str, refusal: Refusal | None = None, **context: object) -> HttpResponse:
     context["problem"] = refusal and in_words(refusal)
+    context["provider"] = settings.ENGRAM_OIDC_ISSUER and settings.ENGRAM_OIDC_NAME
     return render(request, f"explorer/sign_in/{name}.html", context, status=refusal.status if refusal else 200)
 
 

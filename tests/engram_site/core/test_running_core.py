@@ -16,8 +16,16 @@ import psycopg
 import pytest
 from django.contrib.staticfiles import finders
 
+from accounts.secrets import organization_of
 from engram_site.core import postgres
 from tests.engram_site.core.installation import Installation, eventually, survivors
+
+HOLD_UP = """
+    CREATE FUNCTION hold_up() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN PERFORM pg_advisory_xact_lock_shared(1); RETURN NEW; END';
+    CREATE TRIGGER hold_up BEFORE INSERT ON memories_memory FOR EACH ROW
+        WHEN (NEW.organization_id = {organization}) EXECUTE FUNCTION hold_up()
+"""
 
 
 @pytest.fixture(scope="module")
@@ -194,6 +202,27 @@ def test_work_that_a_killed_worker_held_is_done_once(core):
     eventually(lambda: core.call("GET", f"sources/{source['id']}")["status"] == "ready")
     texts = [memory["text"] for memory in core.call("GET", "memories?limit=200")["results"]]
     assert sum("Crate" in text for text in texts) == 20
+
+
+def test_a_recap_does_not_wait_for_long_work_in_the_other_queues(core):
+    long = [{"speaker": "Bo", "id": str(number), "text": "Wrapped." if number == 0 else ""} for number in range(129)]
+    core.call("POST", "observe", context="plans", messages=[{"role": "user", "text": "We decided to ship on Fridays."}])
+    converse(core, "The observation before this one has been derived.")
+    token = core.ask("user", "add", "busy", "--org", "elsewhere")["token"]
+    with psycopg.connect(core.home.embedded_url()) as database:
+        # Stops any task that keeps a memory of the other organization, and no other.
+        database.execute(HOLD_UP.format(organization=organization_of(token)))
+        database.commit()
+        database.execute("SELECT pg_advisory_xact_lock(1)")
+        for name in "abc":
+            core.call("POST", "conversations", token=token, context=name, messages=long)
+        eventually(lambda: database.execute("SELECT FROM pg_locks WHERE NOT granted").rowcount)
+
+        converse(core, "A short conversation goes ahead too.")
+        core.call("POST", "contexts/plans/close")
+        eventually(lambda: "We decided to ship on Fridays." in core.recalled("When do we ship?"))
+        assert len(core.call("GET", "sources?status=pending", token=token)["results"]) == 3
+    eventually(lambda: not core.call("GET", "sources?status=pending", token=token)["results"])
 
 
 def test_the_others_reconnect_to_a_killed_postgres(core):
