@@ -9,10 +9,10 @@ from engram_site.core.project import set_up_django
 set_up_django()
 
 from engram_site.core.gateway import Gateway  # noqa: E402 (these import models)
-from engram_site.door import MCP_PATHS, ROUTE, Door  # noqa: E402
 from engram_site.mcp.server import create_app  # noqa: E402
 from engram_site.oauth import addresses  # noqa: E402
 from engram_site.oauth.server import oauth_app  # noqa: E402
+from engram_site.operations.door import MCP_PATHS, ROUTE, Door  # noqa: E402
 
 # As WSGI on threads, a request costs a third of what it does under Django's own ASGI handler.
 django_app = Gateway(threads=16)

@@ -8,7 +8,7 @@ from engram_site import admin
 from engram_site.explorer import errors
 from engram_site.explorer.parts import parts
 from engram_site.health import healthz, readyz
-from engram_site.metrics import metrics
+from engram_site.operations.metrics import metrics
 
 # Swagger UI styles its elements inline.
 _api_docs = csp_update({"style-src": [SELF, UNSAFE_INLINE]})(SpectacularSwaggerSplitView.as_view(url_name="schema"))

@@ -23,7 +23,7 @@ from starlette.types import Message, Receive, Scope, Send
 
 from accounts.errors import Refusal, TooLarge, Unavailable
 from engram_site.api.problems import problem_for, problem_headers
-from engram_site.door import ROUTE
+from engram_site.operations.door import ROUTE
 from engram_site.uploads import upload_limit
 
 Result = TypeVar("Result")

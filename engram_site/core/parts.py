@@ -62,8 +62,8 @@ def work(on_ready: Sign) -> None:
     from django.conf import settings
 
     from engram_site.core import lanes
-    from engram_site.exchange import start_exchange
-    from engram_site.task_watch import watch_tasks
+    from engram_site.operations.exchange import start_exchange
+    from engram_site.operations.task_watch import watch_tasks
 
     watch_tasks()
     start_exchange()

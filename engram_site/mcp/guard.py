@@ -16,10 +16,10 @@ from accounts.errors import Forbidden, Refusal, Unauthenticated
 from engram_site.api.endpoint import caller
 from engram_site.api.problems import problem_for, problem_headers
 from engram_site.core.gateway import read_body, replaying
-from engram_site.door import ROUTE
 from engram_site.mcp.threads import on_thread
 from engram_site.mcp.tools import TOOLS
 from engram_site.oauth.addresses import challenge
+from engram_site.operations.door import ROUTE
 from memories.language_model.consulting import consulting
 
 Result = TypeVar("Result")

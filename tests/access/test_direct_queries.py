@@ -20,7 +20,7 @@ RAW_ACCESS = re.compile(
     r"accounts\.sql\b|sharing\.readable\b|django\.db\.connection\.cursor|django\.apps\.apps\.get_model"
 )
 # They ask the database about itself.
-ABOUT_THE_DATABASE = ("health.py", "core/")
+ABOUT_THE_DATABASE = ("health.py", "core/", "operations/")
 
 
 def direct_queries(source, *, raw_allowed=False):

@@ -21,7 +21,7 @@ from accounts.sql import fetch
 from accounts.tokens import bearer_secret
 from engram_site.api.problems import problem_response
 from engram_site.celery import app
-from engram_site.tallies import BOUNDS, SUM, Series, save_tallies, saved_tallies
+from engram_site.operations.tallies import BOUNDS, SUM, Series, save_tallies, saved_tallies
 
 _COUNTERS = {
     "requests": ("Requests answered.", ["route", "method", "status"]),

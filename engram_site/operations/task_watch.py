@@ -5,7 +5,7 @@ from typing import Any
 
 from celery import signals
 
-from engram_site.tallies import count, observe
+from engram_site.operations.tallies import count, observe
 
 
 def watch_tasks() -> None:

@@ -1,9 +1,9 @@
 from contextlib import suppress
 from types import SimpleNamespace
 
-from engram_site import throttling
 from engram_site.models import Allowance
-from engram_site.throttling import Limits, TooFast
+from engram_site.operations import throttling
+from engram_site.operations.throttling import Limits, TooFast
 
 
 def admitted(limits, tries):

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import connection
 
 from accounts.activity import record_activity
-from engram_site.tallies import save_tallies
+from engram_site.operations.tallies import save_tallies
 
 logger = logging.getLogger(__name__)
 

@@ -10,10 +10,11 @@ from starlette.testclient import TestClient
 
 from accounts import activity
 from accounts.secrets import new_secret, organization_of
-from engram_site import asgi, tallies
-from engram_site.door import Door
+from engram_site import asgi
 from engram_site.logs import JsonFormatter
-from engram_site.throttling import Limits
+from engram_site.operations import tallies
+from engram_site.operations.door import Door
+from engram_site.operations.throttling import Limits
 from tests.loopback import loopback_url  # noqa: F401 (a fixture)
 
 

@@ -12,9 +12,9 @@ from accounts.secrets import organization_of
 from accounts.tokens import bearer_secret
 from engram_site.api.problems import problem_for, problem_headers
 from engram_site.api.shortcut import PREFIX
-from engram_site.exchange import start_exchange
-from engram_site.tallies import count, observe
-from engram_site.throttling import Limits, TooFast, forget_whole_allowances
+from engram_site.operations.exchange import start_exchange
+from engram_site.operations.tallies import count, observe
+from engram_site.operations.throttling import Limits, TooFast, forget_whole_allowances
 
 logger = logging.getLogger("engram.requests")
 
