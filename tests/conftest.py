@@ -1,3 +1,5 @@
+import gc
+
 import dj_database_url
 import pytest
 from django.conf import settings
@@ -8,13 +10,19 @@ from tests.cast import person
 from tests.language_model import model  # noqa: F401 (a fixture)
 from tests.postgres import temporary_postgres
 
+pytest_plugins = ["tests.scheduling"]
+
+# Python's own threshold has the collector walk all of Django again and again: a seventh of the run.
+gc.set_threshold(50_000, 20, 100)
+
 
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():
-    with temporary_postgres() as url:
+    with temporary_postgres(migrated=True) as url:
         server = dj_database_url.parse(url)
         connections["default"].close_pool()
         settings.DATABASES["default"].update({key: server[key] for key in ("NAME", "USER", "PASSWORD", "HOST", "PORT")})
+        settings.DATABASES["default"]["TEST"]["NAME"] = server["NAME"]
         yield
 
 

@@ -85,7 +85,7 @@ def _start(ending):
     model = fetch_model(DEFAULT_MODEL, settings.ENGRAM_MODELS_DIR)
     installation = Installation(folder / "home", cwd=folder, ENGRAM_EMBEDDING_MODEL=model, HOME=folder)
     ending.callback(installation.attempt, "stop")
-    installation.run("serve", "--port", "0")
+    installation.start()
     pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
     command = [sys.executable, "-c", _OPERATOR]
     installation.operator = ending.enter_context(subprocess.Popen(command, env=installation.environment, **pipes))

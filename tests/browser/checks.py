@@ -1,8 +1,16 @@
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
+
+# Sifted in the page: the whole report takes longer to carry out of it than to make.
+_RUN = """async (exclude) => {
+    const grave = ({ impact }) => impact === "serious" || impact === "critical";
+    const rules = axe._audit.rules.filter((rule) => rule.enabled && !rule.tags.includes("experimental") && grave(rule));
+    const options = { runOnly: rules.map((rule) => rule.id), resultTypes: ["violations"], preload: false };
+    const { violations } = await axe.run({ exclude }, { ...options, reporter: "no-passes" });
+    return violations.flatMap((found) => found.nodes.map((node) => [found.id, node.html]));
+}"""
 
 
 def violations(page, besides=()):
     """The serious and critical ones that axe-core finds."""
-    options = {"resultTypes": ["violations"], "preload": False}
-    found = Axe().run(page, {"exclude": list(besides)}, options).response["violations"]
-    return [(v["id"], node["html"]) for v in found if v["impact"] in ("serious", "critical") for node in v["nodes"]]
+    page.evaluate(AXE_SCRIPT)
+    return [tuple(found) for found in page.evaluate(_RUN, list(besides))]

@@ -30,7 +30,7 @@ def chromium():
 def core(tmp_path_factory):
     model = fetch_model(DEFAULT_MODEL, settings.ENGRAM_MODELS_DIR)
     installation = Installation(tmp_path_factory.mktemp("browser") / "home", ENGRAM_EMBEDDING_MODEL=model)
-    installation.run("serve", "--port", "0")
+    installation.start()
     yield installation
     installation.run("stop")
 

@@ -28,7 +28,7 @@ def core(tmp_path_factory, scripted):
         ENGRAM_LANGUAGE_MODEL=NAME,
         ENGRAM_LANGUAGE_MODEL_URL=scripted.url,
     )
-    installation.run("serve", "--port", "0")
+    installation.start()
     yield installation
     installation.run("stop")
 

@@ -1,7 +1,6 @@
 """An installation driven from outside, through the `engram` command and HTTP."""
 
 import json
-import os
 import subprocess
 import sys
 import time
@@ -12,6 +11,7 @@ import httpx
 import psutil
 
 from engram_site.core.home import Home
+from tests.postgres import give_migrated_cluster, without_our_settings
 
 ENGRAM = Path(sys.executable).with_name("engram")
 # One client, since making one loads every certificate. It keeps no connection, since cores come and go.
@@ -22,9 +22,12 @@ class Installation:
     def __init__(self, path, *, cwd=None, **settings):
         self.home = Home(path.resolve())
         self.cwd = cwd
-        ours = ("ENGRAM_", "DATABASE_URL", "CELERY_", "DJANGO_")
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
-        self.environment = {**inherited, "ENGRAM_HOME": str(path), **{k: str(v) for k, v in settings.items()}}
+        self.environment = without_our_settings() | {k: str(v) for k, v in {**settings, "ENGRAM_HOME": path}.items()}
+
+    def start(self):
+        """The first start, on a cluster that is migrated already. Tests of starting use `serve` itself."""
+        give_migrated_cluster(self.home)
+        self.run("serve", "--port", "0")
 
     def begin(self, *arguments, **settings):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
