@@ -7,9 +7,12 @@ from uuid import UUID
 
 import orjson
 import psycopg
-from django.db import connection, models
+from django.db import DEFAULT_DB_ALIAS, connections, models
+from psycopg.types.json import set_json_loads
 
 Params = Mapping[str, Any] | Sequence[Any]
+
+set_json_loads(orjson.loads)
 
 
 class _PreparedCursor(psycopg.Cursor[tuple[Any, ...]]):
@@ -19,9 +22,11 @@ class _PreparedCursor(psycopg.Cursor[tuple[Any, ...]]):
 
 def fetch(sql: str, params: Params = ()) -> list[tuple[Any, ...]]:
     """Run one statement in the current transaction and return its rows, if it has any."""
-    connection.ensure_connection()
-    wrap = connection.make_debug_cursor if connection.queries_logged else connection.make_cursor
-    with wrap(_PreparedCursor(connection.connection)) as cursor:  # type: ignore[arg-type]
+    database = connections[DEFAULT_DB_ALIAS]  # Once, since each use of Django's `connection` looks it up again.
+    if database.connection is None:
+        database.ensure_connection()
+    wrap = database.make_debug_cursor if database.queries_logged else database.make_cursor
+    with wrap(_PreparedCursor(database.connection)) as cursor:  # type: ignore[arg-type]
         cursor.execute(sql, params)
         return cursor.fetchall() if cursor.rownumber is not None else []
 

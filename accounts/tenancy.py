@@ -12,6 +12,12 @@ from accounts.sql import fetch
 
 ORGANIZATION_SETTING = "engram.organization_id"
 
+# A tenant's statements have one good plan whatever the statistics say, and planning them costs more than running them.
+_BEGIN = f"""
+    SELECT set_config('{ORGANIZATION_SETTING}', %s, true), set_config('plan_cache_mode', 'force_generic_plan', true),
+           set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true),
+           set_config('max_parallel_workers_per_gather', '0', true)"""
+
 _current: ContextVar[int | None] = ContextVar("organization_id", default=None)
 
 
@@ -40,7 +46,7 @@ def tenant(organization_id: int) -> Iterator[None]:
 
 
 def _tell_postgres(organization_id: int | None) -> None:
-    fetch("SELECT set_config(%s, %s, true)", [ORGANIZATION_SETTING, str(organization_id or "")])
+    fetch(_BEGIN, [str(organization_id or "")])
 
 
 def role_bypasses_policies() -> bool:

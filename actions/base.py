@@ -37,16 +37,23 @@ def action(*abilities: Ability, writes: bool = True) -> Callable[[Verb[Arguments
         topic = verb.__module__.removeprefix("actions.")
         for_subjects = bool({topic, f"{topic}.{verb.__name__}"} & OPEN_TO_SUBJECTS)
 
-        @wraps(verb)
-        def checked(actor: Actor, /, *args: Arguments.args, **arguments: Arguments.kwargs) -> Result:
-            actor.require(*abilities)
-            if actor.service_id and not for_subjects:
-                raise Forbidden("A subject works with its own memories only.", code="subject")
-            joins = current_organization_id() == actor.organization_id
-            with transaction.atomic() if joins and writes else tenant(actor.organization_id):
-                return verb(about_to_write(actor) if writes else actor, *args, **arguments)
+        def guarded(savepoint: bool) -> Verb[Arguments, Result]:
+            @wraps(verb)
+            def checked(actor: Actor, /, *args: Arguments.args, **arguments: Arguments.kwargs) -> Result:
+                actor.require(*abilities)
+                if actor.service_id and not for_subjects:
+                    raise Forbidden("A subject works with its own memories only.", code="subject")
+                joins = current_organization_id() == actor.organization_id
+                with transaction.atomic() if joins and savepoint else tenant(actor.organization_id):
+                    return verb(about_to_write(actor) if writes else actor, *args, **arguments)
 
-        checked.__dict__.update(abilities=frozenset(abilities), writes=writes, for_subjects=for_subjects)
+            return checked
+
+        checked = guarded(savepoint=writes)
+        # `alone` is for a caller whose whole transaction ends with a refusal.
+        checked.__dict__.update(
+            abilities=frozenset(abilities), writes=writes, for_subjects=for_subjects, alone=guarded(savepoint=False)
+        )
         return checked
 
     return decorate

@@ -4,7 +4,6 @@ import pickle
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import cache
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -12,14 +11,15 @@ from uuid import UUID
 import numpy as np
 
 from benchmarks.datasets import Conversation, Message, Notes, Question, as_bursts, whole_message_id
-from memories.embedding.embedder import Embedding, Floats
-from memories.embedding.encoder import Encoder
+from memories.embedding.embedder import Embedding
+from memories.embedding.encoder import Encoded, Encoder
 from memories.embedding.files import DEFAULT_MODEL
 from memories.embedding.loading import open_embedder
-from memories.index.digest import Digest, digest_of
+from memories.index.digest import digest_of, text_to_embed
 from memories.language.dates import find_periods
 from memories.language.entities import find_entities
 from memories.language.statements import split_statements
+from recall.entries import Entry
 from recall.matching import Match
 from recall.pool import FOUND, Pool
 from recall.question import understand
@@ -30,6 +30,8 @@ OWNER = UUID(int=0)
 
 class RememberingEmbedder:
     """The default model, with its answers kept in a file between runs."""
+
+    texts_at_once = 1000
 
     def __init__(self, folder: Path) -> None:
         self._model = open_embedder(DEFAULT_MODEL, folder)
@@ -75,17 +77,16 @@ class Store:
     def __init__(self, encoder: Encoder, memories: Sequence[Kept], questions: Sequence[Question]) -> None:
         self.encoder, self.questions = encoder, questions
         self.labels = np.array([memory.label for memory in memories])
-        digests, vectors = zip(*(_indexed(encoder, memory) for memory in memories), strict=True)
-        self._vectors = np.array(vectors)
-        self._packed = [b"".join(getattr(each, part) for each in digests) for part in ("head", "terms", "word_bits")]
+        texts = [text_to_embed(memory.text, memory.position) for memory in memories]
+        encodings = encoder.start_texts(texts)
+        entries = [_entry(memory, encodings[text]) for memory, text in zip(memories, texts, strict=True)]
+        found = np.ones(len(memories), FOUND)
+        found["serial"] = found["original"] = np.arange(len(found))
+        self._pool = Pool(found.tobytes(), *map(b"".join, zip(*entries, strict=True)))
 
     def match(self, query: str) -> Match:
         """What a search of this store would rank. Serials are places in `labels`."""
-        question = understand(query, self.encoder, NOW)
-        found = np.ones(len(self.labels), FOUND)
-        found["serial"] = found["original"] = np.arange(len(found))
-        found["similarity"] = self._vectors @ question.encoded.vector
-        return Match(question, Pool(found.tobytes(), *self._packed))
+        return Match(understand(query, self.encoder, NOW), self._pool)
 
 
 def as_talk(messages: Sequence[Message]) -> list[Kept]:
@@ -124,7 +125,6 @@ def shaped(shape: str, conversation: Conversation, notes: Notes) -> list[Kept]:
 SHAPES = ("talk", "bursts", "notes", "mixed")
 
 
-@cache
-def _indexed(encoder: Encoder, memory: Any) -> tuple[Digest, Floats]:
-    (encoded,) = encoder.encode_texts([memory.text])
-    return digest_of(memory, encoded), encoded.vector
+def _entry(memory: Any, encoded: Encoded) -> Entry:
+    digest = digest_of(memory, encoded)
+    return Entry(digest.head, digest.terms, digest.word_bits, encoded.vector.tobytes())

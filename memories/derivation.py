@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from uuid import UUID
 
 from accounts.sql import fetch, insert
+from memories.index.digest import text_to_embed
 from memories.index.writing import HeadStart
 from memories.language.classification import classify
 from memories.language.dates import event_time, find_periods
@@ -44,15 +45,15 @@ def derive(sources: Sequence[Source]) -> dict[UUID, list[Memory]]:
     passages = [passage for source in sources for passage in next_passages(source, _step_of(source))]
     findings = [_Finding(passage, statement) for passage in passages for statement in split_statements(passage.text)]
     findings = _with_rephrasings(findings) if is_configured() else findings
-    index = HeadStart([finding.text for finding in findings])
-    _record_progress(sources, passages)
-    replaced = retire_superseded(sources)
-    drafts = [(_draft(finding), finding.passage.source) for finding in findings]
-    memories = merge_repeats(drafts)
-    fresh = list({memory.id: memory for memory in memories if memory.serial is None}.values())
-    insert(fresh)
-    insert([_provenance(finding, memory) for finding, memory in zip(findings, memories, strict=True)])
-    index.add(fresh)
+    with HeadStart([text_to_embed(finding.text, finding.passage.position) for finding in findings]) as index:
+        _record_progress(sources, passages)
+        replaced = retire_superseded(sources)
+        drafts = [(_draft(finding), finding.passage.source) for finding in findings]
+        memories = merge_repeats(drafts)
+        fresh = list({memory.id: memory for memory in memories if memory.serial is None}.values())
+        insert(fresh)
+        insert([_provenance(finding, memory) for finding, memory in zip(findings, memories, strict=True)])
+        index.add(fresh)
 
     by_source: dict[UUID, dict[int, Memory]] = defaultdict(dict)
     for finding, memory in zip(findings, memories, strict=True):
@@ -61,7 +62,7 @@ def derive(sources: Sequence[Source]) -> dict[UUID, list[Memory]]:
     for source_id, old in replaced.items():
         link_successor(old, found[source_id][0])
     if fresh:
-        derived.send(Memory, memories=fresh, source=sources[0], found=found)
+        derived.send(Memory, memories=fresh, source=sources[0], found=found, version=index.versions[0].id)
     if again := {kept: draft.stated_at for kept, (draft, _) in zip(memories, drafts, strict=True) if kept is not draft}:
         repeated.send(Memory, memories=again)
     return found

@@ -18,6 +18,7 @@ CENSUS_SAMPLE = 32  # postings of each term; the estimate is then good to a fift
 POSTINGS_BUDGET = 4000
 KEYWORD_SHORTLIST = 4  # times as many as are wanted, for the vector to choose among
 EXACT_SCAN_UP_TO = 5000  # memories
+GRAPH_BREADTH = 200
 DAYS_AFTER = 7
 MAX_DAYS = 45
 HOLDERS_BUDGET = 800  # memories of some days or of a speaker, compared by vector
@@ -89,6 +90,10 @@ def by_exact_scan(scope: Scope, wanted: int) -> list[int]:
 
 
 def _by_graph(scope: Scope, wanted: int) -> list[int]:
+    scope.fetch(
+        f"""SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true),
+                   set_config('hnsw.ef_search', '{GRAPH_BREADTH}', true)"""
+    )
     version, admitted = f"version = {scope.version.id}", scope.admits("e.memory_id")
     return _serials(
         scope.fetch(

@@ -1,52 +1,54 @@
 """Reads a pool from the index: a small store whole, and of a large one the candidates and their surroundings."""
 
 from collections.abc import Collection
+from itertools import repeat
 
 import numpy as np
 
 from memories.index.literals import bigints
+from recall.entries import entries_of
 from recall.pool import FOUND, Pool
 from recall.scope import Scope
 
 SMALL_STORE = 2000  # memories
 SURROUNDINGS = 3  # messages on each side
 
-# In Postgres's byte order.
-_CHOSEN = np.dtype([("serial", ">i8"), ("original", ">i8"), ("standing", ">f4")])
-_COMPARED = np.dtype([("serial", ">i8"), ("similarity", ">f4")])
+# A row for each memory would cost Python ten times as much as one string of bytes.
+_PACKED = """coalesce(string_agg(int8send(serial) || int8send(original) || float4send(standing)
+                                 || boolsend(is_linked) || xidsend(stamp), NULL), '')"""
+_CHOSEN = np.dtype([*FOUND.newbyteorder(">").descr, ("stamp", ">u4")])
 
 
 def whole_store(scope: Scope) -> Pool | None:
     """Every memory in scope, unless there are too many."""
-    *packed, is_small = scope.fetch(
-        f"""WITH chosen AS MATERIALIZED (SELECT {_columns(scope)} FROM memories_memory m WHERE {scope.condition}),
-                 size AS MATERIALIZED (SELECT count(*) <= {SMALL_STORE} AS is_small FROM (
-                     SELECT FROM memories_memory m WHERE {scope.condition} LIMIT {SMALL_STORE + 1}) first)
-            {_packed(scope, when="(SELECT is_small FROM size)")}"""
-    )[0]
-    return _unpacked(*packed) if is_small else None
+    in_scope = f"FROM memories_memory m WHERE {scope.condition}"
+    ((packed,),) = scope.fetch(
+        f"""SELECT CASE WHEN NOT EXISTS (SELECT {in_scope} OFFSET {SMALL_STORE})
+                        THEN (SELECT {_PACKED} FROM (SELECT {_columns(scope)} {in_scope}) chosen) END"""
+    )
+    return None if packed is None else _pool_of(scope, packed)
 
 
 def some_of_store(
     scope: Scope, serials: Collection[int], surrounded: Collection[int], known: Collection[int] = ()
 ) -> Pool:
     """These memories, and the messages around those that are to be `surrounded`, less those already `known`."""
-    *packed, _ = scope.fetch(
-        f"""WITH chosen AS MATERIALIZED (SELECT * FROM (
-                SELECT {_columns(scope)} FROM unnest(%(serials)s::bigint[]) wanted,
-                    LATERAL (SELECT * FROM memories_memory m WHERE m.serial = wanted AND {scope.condition} OFFSET 0) m
+    ((packed,),) = scope.fetch(
+        f"""SELECT {_PACKED} FROM (
+                SELECT m.* FROM unnest(%(serials)s::bigint[]) wanted, LATERAL (
+                    SELECT {_columns(scope)} FROM memories_memory m
+                    WHERE m.serial = wanted AND {scope.condition} OFFSET 0) m
                 UNION
                 SELECT around.* FROM unnest(%(surrounded)s::bigint[]) wanted,
                     LATERAL (SELECT context_id, owner_id, position FROM memories_memory
                              WHERE serial = wanted AND position IS NOT NULL OFFSET 0) centre,
                     LATERAL (({_beside(scope, "<", "DESC")}) UNION ALL ({_beside(scope, ">", "ASC")})) around
-            ) found WHERE serial NOT IN (SELECT unnest(%(known)s::bigint[])))
-            {_packed(scope)}""",
+            ) found WHERE serial NOT IN (SELECT unnest(%(known)s::bigint[]))""",
         serials=bigints(list(serials)),
         surrounded=bigints(list(surrounded)),
         known=bigints(list(known)),
-    )[0]
-    return _unpacked(*packed)
+    )
+    return _pool_of(scope, packed)
 
 
 def _beside(scope: Scope, side: str, order: str) -> str:
@@ -58,28 +60,16 @@ def _beside(scope: Scope, side: str, order: str) -> str:
 
 
 def _columns(scope: Scope) -> str:
-    return f"m.serial, coalesce(m.copy_of_id, m.serial) AS original, ({scope.standing})::real AS standing"
+    return f"""m.serial, coalesce(m.copy_of_id, m.serial) AS original, ({scope.standing})::real AS standing,
+               m.disputed_by <> '{{}}' OR m.promoted_to IS NOT NULL AS is_linked, m.xmin AS stamp"""
 
 
-def _packed(scope: Scope, when: str = "true") -> str:
-    """Strings of bytes for all that is `chosen`. A row for each memory would cost Python ten times as much."""
-    return f"""
-        SELECT (SELECT {_joined("int8send(serial) || int8send(original) || float4send(standing)")} FROM chosen
-                WHERE {when}),
-               {_joined("int8send(memory_id) || float4send(-(embedding <#> %(vector)s::halfvec)::real)")},
-               {_joined("head")}, {_joined("terms")}, {_joined("word_bits")}, {when}
-        FROM memories_entry
-        WHERE memory_id = ANY(ARRAY(SELECT serial FROM chosen WHERE {when})) AND version = {scope.version.id}"""
-
-
-def _joined(column: str) -> str:
-    return f"coalesce(string_agg({column}, NULL), '')"
-
-
-def _unpacked(chosen: bytes, compared: bytes, *digests: bytes) -> Pool:
-    memories, entries = np.frombuffer(chosen, _CHOSEN), np.frombuffer(compared, _COMPARED)
-    by_serial = np.argsort(memories["serial"])
-    memories = memories[by_serial[np.searchsorted(memories["serial"], entries["serial"], sorter=by_serial)]]
-    found = np.empty(len(entries), FOUND)
-    found[["serial", "original", "standing"]], found["similarity"] = memories, entries["similarity"]
-    return Pool(found.tobytes(), *digests)
+def _pool_of(scope: Scope, packed: bytes) -> Pool:
+    chosen = np.frombuffer(packed, _CHOSEN)
+    chosen = chosen[np.argsort(chosen["serial"])]
+    stamps = zip(chosen["serial"].tolist(), chosen["stamp"].tolist(), repeat(scope.version.id))
+    entries = entries_of(list(stamps))
+    if None in entries:
+        chosen, entries = chosen[[entry is not None for entry in entries]], list(filter(None, entries))
+    found = chosen[list(FOUND.names or ())].astype(FOUND)
+    return Pool(found.tobytes(), *map(b"".join, zip(*entries, strict=True)))

@@ -10,7 +10,7 @@ from sharing.readable import readable
 
 _LINKS = """
     SELECT serial, disputed_by, CASE WHEN owner_id = %s THEN promoted_to END FROM memories_memory
-    WHERE serial = ANY(%s::bigint[]) AND (disputed_by <> '{}' OR promoted_to IS NOT NULL)"""
+    WHERE serial = ANY(%s::bigint[])"""
 
 
 def follow_links(actor: Actor, hits: Sequence[Hit], *, add_missing: bool) -> list[Hit]:
@@ -18,10 +18,10 @@ def follow_links(actor: Actor, hits: Sequence[Hit], *, add_missing: bool) -> lis
 
     With `add_missing`, a linked memory that the search did not find is brought in.
     """
-    found = {hit.serial: hit for hit in hits}
-    links = fetch(_LINKS, [actor.user_id, list(found)]) if hits else []
-    if not links:
+    with_links = [hit.serial for hit in hits if hit.is_linked]
+    if not with_links:
         return list(hits)
+    found, links = {hit.serial: hit for hit in hits}, fetch(_LINKS, [actor.user_id, with_links])
     disputes, homes = {row[0]: row[1] for row in links}, {row[0]: row[2] for row in links if row[2]}
     linked = readable(actor).memories.filter(serial__in={*homes.values(), *(s for row in links for s in row[1])})
     newest_first = linked.order_by("-stated_at", "-serial").values_list("serial", flat=True)

@@ -36,7 +36,11 @@ class Match:
         self.spoken_by: Flags = self._roles & SPEAKER > 0
         self.census = census or Census(len(pool), (self.holds | self.spoken_by).sum(axis=1).astype(float))
         self.rarity: Floats = inverse_frequency(self.census.memories, self.census.holders).astype(np.float32)
-        self.similarity = question.encoder.vector_scale(pool.found["similarity"].astype(np.float32))
+
+    @cached_property
+    def similarity(self) -> Floats:
+        # Row by row, unlike a matrix product, so that a memory's similarity never depends on the pool around it.
+        return self.question.encoder.vector_scale(np.vecdot(self.pool.vectors, self.question.encoded.vector))
 
     @cached_property
     def bm25(self) -> Floats:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from memories.embedding.embedder import Floats
 from memories.embedding.encoder import WORD_BYTES
 from memories.index.digest import HEAD, TERM
 
@@ -17,8 +18,8 @@ FOUND = np.dtype(
     [
         ("serial", "i8"),
         ("original", "i8"),  # what a hand-off's copy was made from; else the serial again
-        ("similarity", "f4"),
         ("standing", "f4"),  # the factor on its score for where it is and how much it is used
+        ("is_linked", "?"),  # disputed, or promoted to home
     ]
 )
 
@@ -32,8 +33,10 @@ class Census:
 
 
 class Pool:
-    def __init__(self, found: bytes, heads: bytes, terms: bytes, word_bits: bytes) -> None:
-        self._packed = (found, heads, terms, word_bits)
+    def __init__(
+        self, found: bytes, heads: bytes = b"", terms: bytes = b"", word_bits: bytes = b"", vectors: bytes = b""
+    ) -> None:
+        self._packed = (found, heads, terms, word_bits, vectors)
         self.found = np.frombuffer(found, FOUND)
         self.heads = np.frombuffer(heads, HEAD)
         self.terms = np.frombuffer(terms, TERM)
@@ -44,6 +47,10 @@ class Pool:
 
     def __add__(self, other: "Pool") -> "Pool":
         return Pool(*(ours + theirs for ours, theirs in zip(self._packed, other._packed, strict=True)))
+
+    @cached_property
+    def vectors(self) -> Floats:
+        return np.frombuffer(self._packed[-1], np.float32).reshape(len(self), -1)
 
     @cached_property
     def is_message(self) -> Flags:

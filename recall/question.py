@@ -1,6 +1,7 @@
 """What a query asks for."""
 
 import re
+from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import datetime
 from math import log
@@ -30,11 +31,15 @@ _ASKS_NAME = re.compile(r"\b(?:who|whom|where|which|names?|called)\b", re.IGNORE
 class Question:
     text: str
     encoder: Encoder
-    encoded: Encoded
+    encoding: Future[Encoded]  # The store is read while the model runs.
     terms: list[str]
     keys: NDArray[np.uint32]  # of the terms
     codes: list[list[int]]  # for each code, the places among the terms of itself and its parts
     periods: list[tuple[float, float]]  # in days since 1970
+
+    @property
+    def encoded(self) -> Encoded:
+        return self.encoding.result()
 
     @property
     def identifiers(self) -> list[int]:
@@ -70,6 +75,7 @@ class Question:
 
 
 def understand(text: str, encoder: Encoder, now: datetime) -> Question:
+    encoding = encoder.start_query(text)
     codes = [find_terms(code) for code in find_codes(text)]
     found = find_terms(text) or [""]
     # Codes come first, so that a long query never loses them.
@@ -77,7 +83,7 @@ def understand(text: str, encoder: Encoder, now: datetime) -> Question:
     return Question(
         text=text,
         encoder=encoder,
-        encoded=encoder.encode_query(text),
+        encoding=encoding,
         terms=terms,
         keys=np.array([term_key(term) for term in terms], np.uint32),
         codes=[[terms.index(term) for term in code] for code in codes if set(code) <= set(terms)],

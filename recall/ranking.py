@@ -26,6 +26,7 @@ class Hit:
     serial: int
     score: float
     signals: dict[str, float]  # if asked for: the points that each signal gave it, over the pool's average
+    is_linked: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +49,8 @@ def rank(match: Match, weights: Weights, limit: int, explain: bool = False) -> R
     rows = _best_rows(match, points, limit)
     scores = max(chance, 0.5) * np.exp((points[rows] - points.max()) / POINTS_PER_E)
     explained = _explained(signals, rows) if explain else [{} for _ in rows]
-    serials = match.pool.found["serial"][rows].tolist()
-    return Ranking(confidence, list(map(Hit, serials, scores.round(4).tolist(), explained)))
+    serials, linked = (match.pool.found[name][rows].tolist() for name in ("serial", "is_linked"))
+    return Ranking(confidence, list(map(Hit, serials, scores.round(4).tolist(), explained, linked)))
 
 
 def weigh(match: Match, weights: Weights) -> dict[str, Points]:

@@ -18,18 +18,11 @@ DORMANT = 0.95
 IMPORTANCE_EFFECT = 0.1  # an importance of 0.9 against one of 0.5 is worth 4%
 NEUTRAL_IMPORTANCE = 0.7
 
-GRAPH_BREADTH = 200
-# These statements have one good plan whatever the statistics say, and planning them costs more than running them.
-_PLAN_ONCE = f"""
-    SELECT set_config('plan_cache_mode', 'force_generic_plan', true), set_config('enable_seqscan', 'off', true),
-           set_config('jit', 'off', true), set_config('max_parallel_workers_per_gather', '0', true),
-           set_config('hnsw.iterative_scan', 'relaxed_order', true),
-           set_config('hnsw.ef_search', '{GRAPH_BREADTH}', true)"""
-
 
 @dataclass(frozen=True)
 class Scope:
     version: Version
+    question: Question
     owners: tuple[UUID, ...]
     condition: str  # on the memory `m`
     standing: str  # the factor on its score
@@ -43,13 +36,14 @@ class Scope:
         return [key for owner in self.owners for key in posting_keys(self.version.id, owner, [term_key])]
 
     def fetch(self, sql: str, **params: Any) -> list[tuple[Any, ...]]:
+        if "%(vector)s" in sql:  # The others need not wait for the model.
+            params["vector"] = halfvec(self.question.encoded.vector)
         return fetch(sql, self.params | params)
 
 
 def scope_of(
     actor: Actor, version: Version, question: Question, tags: Sequence[str] = (), type: str | None = None
 ) -> Scope:
-    fetch(_PLAN_ONCE)
     allowed = readable(actor)
     conditions = [allowed.where("m")]
     if tags:  # only their owner sees tags, so they never select a borrowed memory
@@ -61,9 +55,8 @@ def scope_of(
         "project": actor.place.project,
         "tags": list(tags),
         "type": type,
-        "vector": halfvec(question.encoded.vector),
     }
-    return Scope(version, allowed.owners, " AND ".join(conditions), _standing(actor), allowed.params | params)
+    return Scope(version, question, allowed.owners, " AND ".join(conditions), _standing(actor), allowed.params | params)
 
 
 def _standing(actor: Actor) -> str:

@@ -8,7 +8,7 @@ from django.utils import timezone
 from accounts.actor import Actor
 from accounts.errors import Unavailable
 from memories.embedding.files import ModelUnavailable
-from memories.index.versions import Version, live_versions
+from memories.index.versions import live_versions
 from recall import candidates
 from recall.gathering import some_of_store, whole_store
 from recall.matching import Match
@@ -35,32 +35,30 @@ def search(
     versions = live_versions()
     if not versions:
         return Ranking()
-    question = _understand(query, versions[0])
-    scope = scope_of(actor, versions[0], question, tags, type)
-    pool = whole_store(scope)
-    if pool is None:
-        match = _match_candidates(scope, question, max(limit, CANDIDATES))
-    else:
-        match = Match(question, pool) if pool else None
-    return rank(match, fitted_weights(question.encoder.has_words), limit, explain) if match else Ranking()
+    try:
+        question = understand(query, versions[0].encoder, timezone.now())
+        match = _match(scope_of(actor, versions[0], question, tags, type), question, limit)
+        return rank(match, fitted_weights(question.encoder.has_words), limit, explain) if match else Ranking()
+    except ModelUnavailable as error:  # its message holds the operator's paths and addresses
+        logger.error("%s", error)
+        raise Unavailable("The embedding model cannot be used. The server's log says why.") from error
 
 
 def nearest(actor: Actor, query: str, count: int, *, exact: bool = False) -> list[int]:
     """The serials that the vector search of a large store proposes, or that an exact scan would. For benchmarks."""
     version = live_versions()[0]
-    question = _understand(query, version)
+    question = understand(query, version.encoder, timezone.now())
     scope = scope_of(actor, version, question)
     if exact:
         return candidates.by_exact_scan(scope, count)
     return candidates.by_vector(scope, candidates.take_census(scope, question), count)
 
 
-def _understand(query: str, version: Version) -> Question:
-    try:
-        return understand(query, version.encoder, timezone.now())
-    except ModelUnavailable as error:  # its message holds the operator's paths and addresses
-        logger.error("%s", error)
-        raise Unavailable("The embedding model cannot be used. The server's log says why.") from error
+def _match(scope: Scope, question: Question, limit: int) -> Match | None:
+    pool = whole_store(scope)
+    if pool is None:
+        return _match_candidates(scope, question, max(limit, CANDIDATES))
+    return Match(question, pool) if pool else None
 
 
 def _match_candidates(scope: Scope, question: Question, wanted: int) -> Match | None:

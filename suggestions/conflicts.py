@@ -25,18 +25,15 @@ ACTION = "supersede"
 
 
 def notice(
-    *, memories: Sequence[Memory], source: Source, found: Mapping[UUID, Sequence[Memory]], **signal: Any
+    *, memories: Sequence[Memory], source: Source, found: Mapping[UUID, Sequence[Memory]], version: int, **signal: Any
 ) -> None:
     """Compare new notes with their neighbours. Messages and documents report what others said, and are left alone."""
     notes = [m for m in memories if m.tier == Tier.LASTING and m.position is None and m.channel != Channel.ARTIFACT]
-    if not notes:
-        return
-    neighbours = earlier_neighbours(notes)
     # The conflicts of one batch or import make one entry.
     group = str(source.options.get("import", source.id))
     told_in = {memory.serial: source_id for source_id, told in found.items() for memory in told}
     for memory in notes:
-        others = [other for other in neighbours.get(memory.serial, []) if not _said_together(memory, other, told_in)]
+        others = [other for other in earlier_neighbours(memory, version) if not _said_together(memory, other, told_in)]
         verdicts = _verdicts(memory, others)
         if rivals := [other for other in others if verdicts[other] == "conflict"]:
             memory.contradicts = [other.serial for other in rivals]

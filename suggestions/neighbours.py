@@ -1,13 +1,11 @@
 """The few notes of an owner's that are most like a given one, at a cost that does not grow with the store."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from accounts.sql import fetch
 from memories.index.keys import posting_keys, term_key
 from memories.index.literals import bigints
-from memories.index.versions import live_versions
 from memories.language.terms import find_terms
 from memories.models import Memory
 
@@ -53,13 +51,8 @@ _NEAREST = f"""
 """
 
 
-def earlier_neighbours(memories: Sequence[Memory]) -> dict[int, list[Neighbour]]:
-    """For each memory, by serial, the likest of the owner's believed notes that were kept before it."""
-    versions = live_versions()
-    return {memory.serial: _nearest(memory, versions[0].id) for memory in memories} if versions else {}
-
-
-def _nearest(memory: Memory, version: int) -> list[Neighbour]:
+def earlier_neighbours(memory: Memory, version: int) -> list[Neighbour]:
+    """The likest of the owner's believed notes that were kept before it."""
     terms = list(dict.fromkeys(find_terms(memory.text)))[:_TERMS]
     params = {
         "keys": bigints(posting_keys(version, memory.owner_id, map(term_key, terms))),

@@ -59,11 +59,15 @@ class Endpoint:
     def route(self) -> str:
         return re.sub(r"{(\w+)}", r"<str:\1>", self.path)
 
-    def call(self, actor: Actor, data: Mapping[str, Any], object_id: Any = None) -> Reply | Download | None:
+    def call(
+        self, actor: Actor, data: Mapping[str, Any], object_id: Any = None, *, alone: bool = False
+    ) -> Reply | Download | None:
+        """`alone` spares a savepoint, for a call inside `caller` whose refusal nobody catches."""
         # A token that may not do this learns so before it learns what its arguments lack.
         actor.require(*self.abilities)
         identity = parse(_Identified, {"id": object_id}) if self.takes_id else {}
-        return self.action(actor, **parse(self.serializer, data), **identity)
+        action: Callable[..., Reply | Download | None] = vars(self.action)["alone"] if alone else self.action
+        return action(actor, **parse(self.serializer, data), **identity)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """One DRF view serves every endpoint: authenticate, parse, call the action, render."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
@@ -41,18 +42,13 @@ class EndpointView(APIView):
             raise WrongMethod(f"This path takes {', '.join(self.endpoints)}.")
         actor.require(*endpoint.abilities)
         data = _arguments(request, endpoint)
+        call = partial(endpoint.call, actor, data, object_id, alone=True)
         key = request.headers.get("Idempotency-Key")
         if key and endpoint.writes:
             asked = repr([request.method, request.path, actor.default_project, actor.default_context, digest_of(data)])
             token = bearer_secret(request.headers["Authorization"])
-            status, body = once(
-                actor,
-                token,
-                key,
-                asked.encode(),
-                lambda: _render(request, endpoint, endpoint.call(actor, data, object_id)),
-            )
-        elif isinstance(reply := endpoint.call(actor, data, object_id), Download):
+            status, body = once(actor, token, key, asked.encode(), lambda: _render(request, endpoint, call()))
+        elif isinstance(reply := call(), Download):
             return download_response(reply)
         else:
             status, body = _render(request, endpoint, reply)

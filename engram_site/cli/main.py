@@ -11,6 +11,7 @@ COMMANDS = {
     "serve": "engram_site.cli.serve:serve",
     "status": "engram_site.cli.status:status",
     "stop": "engram_site.cli.stop:stop",
+    "run": "engram_site.cli.run:run",
     "doctor": "engram_site.cli.doctor:doctor",
     "demo": "engram_site.cli.demo:demo",
     "remember": "engram_site.cli.keeping:remember",

@@ -27,7 +27,7 @@ class Tool:
 
     def call(self, actor: Actor, arguments: Mapping[str, Any]) -> dict[str, Any]:
         data = dict(arguments)
-        reply = self.endpoint.call(actor, data, data.pop("id", None) if self.endpoint.takes_id else None)
+        reply = self.endpoint.call(actor, data, data.pop("id", None) if self.endpoint.takes_id else None, alone=True)
         compact = self.result.model_validate_json(reply.as_json() if isinstance(reply, Reply) else b"{}")
         return compact.model_dump(mode="json", exclude_unset=True, exclude_none=True)
 

@@ -18,6 +18,8 @@ class Embedding:
 
 
 class Embedder(Protocol):
+    texts_at_once: int
+
     def embed_query(self, query: str) -> Embedding: ...
 
     def embed_texts(self, texts: Sequence[str]) -> Iterator[Embedding]: ...

@@ -1,6 +1,7 @@
 """Puts any embedder's output in the form and on the scale that the index and the ranker expect."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -17,6 +18,7 @@ WORD_BYTES = WORD_BITS // 8
 
 # A model runs without the interpreter's lock, so a request can do its database work meanwhile.
 _BESIDE = ThreadPoolExecutor(16, thread_name_prefix="embedding")
+BULK_THREADS = min(4, os.cpu_count() or 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,20 @@ class Encoded:
     vector: Floats
     words: list[str]  # without stop words and repeats
     word_bits: NDArray[np.uint64]  # one row for each
+
+
+class Encodings:
+    """Texts that are being encoded. Asking for one waits for it."""
+
+    def __init__(self, started: dict[str, Future[dict[str, Encoded]]]) -> None:
+        self._started = started
+
+    def __getitem__(self, text: str) -> Encoded:
+        return self._started[text].result()[text]
+
+    def cancel(self, *, sparing: Iterable[str] = ()) -> None:
+        for future in set(self._started.values()) - {self._started[text] for text in sparing}:
+            future.cancel()
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,14 +71,21 @@ class Encoder:
         strangers = _vectors(embedder.embed_texts([text for pair in FOREIGN_STRANGERS for text in pair]))
         self.foreign_likeness = float(self.vector_scale((strangers[::2] * strangers[1::2]).sum(axis=1)).mean())
 
-    def encode_query(self, query: str) -> Encoded:
-        return self._encoded(self._embedder.embed_query(query))
+    def start_query(self, query: str) -> Future[Encoded]:
+        return _BESIDE.submit(lambda: self._encoded(self._embedder.embed_query(query)))
 
-    def encode_texts(self, texts: Sequence[str]) -> Iterator[Encoded]:
-        return map(self._encoded, self._embedder.embed_texts(texts))
+    def start_texts(self, texts: Iterable[str]) -> "Encodings":
+        distinct, size = list(dict.fromkeys(texts)), self._embedder.texts_at_once
+        batches = [distinct[start : start + size] for start in range(0, len(distinct), size)]
+        # A long job has threads of its own, so that nobody queues behind it.
+        threads = _BESIDE if len(batches) <= BULK_THREADS else ThreadPoolExecutor(BULK_THREADS)
+        started = [threads.submit(self._encode_batch, batch) for batch in batches]
+        if threads is not _BESIDE:
+            threads.shutdown(wait=False)
+        return Encodings({text: future for batch, future in zip(batches, started, strict=True) for text in batch})
 
-    def start_text(self, text: str) -> Future[Encoded]:
-        return _BESIDE.submit(lambda: next(self.encode_texts([text])))
+    def _encode_batch(self, texts: Sequence[str]) -> dict[str, Encoded]:
+        return dict(zip(texts, map(self._encoded, self._embedder.embed_texts(texts)), strict=True))
 
     def _encoded(self, embedding: Embedding) -> Encoded:
         places: dict[str, list[int]] = {}

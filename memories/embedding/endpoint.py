@@ -9,12 +9,13 @@ import numpy as np
 from memories.embedding.embedder import Embedding, unit
 from memories.embedding.files import ModelUnavailable
 
-TEXTS_PER_REQUEST = 64
 TIMEOUT_SECONDS = 60
 
 
 class EndpointEmbedder:
     """Named by its base URL and model: `https://host/v1#model`. The key comes from ENGRAM_EMBEDDING_API_KEY."""
+
+    texts_at_once = 64
 
     def __init__(self, name: str) -> None:
         base_url, _, self._model = name.partition("#")
@@ -28,8 +29,7 @@ class EndpointEmbedder:
         return self._request([query])[0]
 
     def embed_texts(self, texts: Sequence[str]) -> Iterator[Embedding]:
-        for start in range(0, len(texts), TEXTS_PER_REQUEST):
-            yield from self._request(texts[start : start + TEXTS_PER_REQUEST])
+        return iter(self._request(texts))
 
     def _request(self, texts: Sequence[str]) -> list[Embedding]:
         try:

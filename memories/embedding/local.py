@@ -1,9 +1,7 @@
 """Runs an ONNX sentence-embedding model in this process."""
 
 import json
-import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +14,14 @@ from memories.embedding.files import POOLING, PROMPTS, TOKENIZER, ModelUnavailab
 from memories.language.terms import is_spaced_word
 
 MAX_TOKENS = 512
-BULK_THREADS = min(4, os.cpu_count() or 1)
-BULK_FROM = 16  # texts; fewer are not worth starting threads for
 WORD_STARTS = ("▁", "Ġ")  # SentencePiece and byte-level BPE mark a word's first token
 WORD_CONTINUES = "##"  # WordPiece marks the others
 
 
 class LocalEmbedder:
+    # An 8-bit model scales by its whole batch, so a vector would depend on the texts beside it.
+    texts_at_once = 1
+
     def __init__(self, folder: Path) -> None:
         try:
             tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
@@ -45,13 +44,7 @@ class LocalEmbedder:
         return self._embed(self._query_prompt + query)
 
     def embed_texts(self, texts: Sequence[str]) -> Iterator[Embedding]:
-        # One text a run: an 8-bit model scales by its whole batch, so a vector would depend on the texts beside it.
-        prompted = [self._text_prompt + text for text in texts]
-        if len(prompted) < BULK_FROM:
-            yield from map(self._embed, prompted)
-            return
-        with ThreadPoolExecutor(BULK_THREADS) as pool:
-            yield from pool.map(self._embed, prompted)
+        return (self._embed(self._text_prompt + text) for text in texts)
 
     def _embed(self, text: str) -> Embedding:
         ids = self._tokenizer.encode(text, encode_special_tokens=True).ids

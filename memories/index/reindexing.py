@@ -19,7 +19,7 @@ from accounts.users import organization_ids
 from memories.embedding.files import full_name
 from memories.index.folding import fold_step
 from memories.index.versions import Version, active_model, encoder_for
-from memories.index.writing import add_to_version, remove_from_index
+from memories.index.writing import add_to_index, remove_from_index
 from memories.models import Entry, IndexVersion, Memory
 
 ROWS_PER_STEP = 64  # these stay locked while they are embedded
@@ -88,7 +88,7 @@ def _activate(version: Version) -> Version:
 
 def _fill(version: Version, serials: list[int]) -> None:
     done = Entry.objects.filter(version=version.id, memory__in=serials).values("memory")
-    add_to_version(version, list(Memory.objects.filter(serial__in=serials).exclude(serial__in=done)))
+    add_to_index(list(Memory.objects.filter(serial__in=serials).exclude(serial__in=done)), [version])
 
 
 def _remove_discarded(progress: Progress) -> None:

@@ -8,17 +8,18 @@ import numpy as np
 
 from accounts.sql import fetch
 from accounts.tenancy import current_organization_id
-from memories.index.digest import HEAD, TERM, digest_of
+from memories.index.digest import HEAD, TERM, digest_of, text_to_embed
 from memories.index.keys import EVERY_MEMORY, day_key, posting_keys
 from memories.index.literals import bigints, halfvec
 from memories.index.versions import Version, active_model, encoder_for, versions_to_write
 from memories.language.entities import find_entities
 
 if TYPE_CHECKING:
-    from memories.embedding.encoder import Encoded
+    from memories.embedding.encoder import Encodings
     from memories.models import Memory
 
 LONGEST_POSTED_PERIOD = 3  # days
+_ROWS_PER_INSERT = 32  # The model works on the next ones meanwhile.
 
 # A memory's serial, version, owner, head and terms: all that its postings are made from.
 Posted = tuple[int, int, UUID, bytes, bytes]
@@ -28,9 +29,9 @@ _ADD = f"""
     WITH postings AS (
         INSERT INTO memories_posting (organization_id, key, lot, serial) SELECT %(organization)s, * FROM {_POSTINGS}
     )
-    INSERT INTO memories_entry (organization_id, memory_id, version, owner, folded, head, terms, embedding, word_bits)
-    VALUES (%(organization)s, %(serial)s, %(version)s, %(owner)s, false,
-            %(head)b, %(terms)b, %(embedding)s::halfvec, %(word_bits)b)"""
+    INSERT INTO memories_entry (organization_id, version, folded, memory_id, owner, head, terms, word_bits, embedding)
+    SELECT %(organization)s, %(version)s, false, * FROM unnest(
+        %(serials)s::bigint[], %(owners)b, %(heads)b, %(terms)b, %(word_bits)b, %(vectors)b::halfvec[])"""
 # Found row by row: without fresh statistics, the planner would rather read all postings for a join.
 _REMOVE_POSTINGS = f"""
     DELETE FROM memories_posting WHERE ctid = ANY(ARRAY(
@@ -45,40 +46,51 @@ def warm_up() -> None:
 
 
 class HeadStart:
-    """Embeds a lone text while its rows are being written. Many texts keep every core busy as it is."""
+    """Embeds texts while their memories are being made. A block that is left early stops the model."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        self.versions = versions_to_write() if texts else []
-        lone = texts if len(texts) == 1 else []
-        self._started = {(v.id, text): v.encoder.start_text(text) for v in self.versions for text in lone}
+    def __init__(self, texts: Sequence[str], versions: Sequence[Version] | None = None) -> None:
+        self.versions = versions or (versions_to_write() if texts else [])
+        self._started = {version: version.encoder.start_texts(texts) for version in self.versions}
+
+    def __enter__(self) -> "HeadStart":
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        for encodings in self._started.values():
+            encodings.cancel()
 
     def add(self, memories: Sequence["Memory"]) -> None:
-        for version in self.versions if memories else ():
-            started = self._started.get((version.id, memories[0].text))
-            add_to_version(version, memories, [started.result()] if started else None)
+        """Index these memories, whose texts were among those started."""
+        for version, encodings in self._started.items():
+            encodings.cancel(sparing=map(_text_of, memories))
+            for start in range(0, len(memories), _ROWS_PER_INSERT):
+                _insert(version, memories[start : start + _ROWS_PER_INSERT], encodings)
 
 
-def add_to_index(memories: Sequence["Memory"]) -> None:
-    HeadStart([memory.text for memory in memories]).add(memories)
+def add_to_index(memories: Sequence["Memory"], versions: Sequence[Version] | None = None) -> None:
+    with HeadStart(list(map(_text_of, memories)), versions) as index:
+        index.add(memories)
 
 
-def add_to_version(
-    version: Version, memories: Sequence["Memory"], encodings: Iterable["Encoded"] | None = None
-) -> None:
-    encodings = encodings or version.encoder.encode_texts([memory.text for memory in memories])
-    for memory, encoded in zip(memories, encodings, strict=True):
-        digest = digest_of(memory, encoded)
-        entry = {
-            "organization": current_organization_id(),
-            "serial": memory.serial,
-            "version": version.id,
-            "owner": memory.owner_id,
-            "head": digest.head,
-            "terms": digest.terms,
-            "embedding": halfvec(encoded.vector),
-            "word_bits": digest.word_bits,
-        }
-        fetch(_ADD, entry | _postings([(memory.serial, version.id, memory.owner_id, digest.head, digest.terms)]))
+def _text_of(memory: "Memory") -> str:
+    return text_to_embed(memory.text, memory.position)
+
+
+def _insert(version: Version, memories: Sequence["Memory"], encodings: "Encodings") -> None:
+    encoded = [encodings[_text_of(memory)] for memory in memories]
+    digests = list(map(digest_of, memories, encoded))
+    posted = ((m.serial, version.id, m.owner_id, d.head, d.terms) for m, d in zip(memories, digests, strict=True))
+    entries = {
+        "organization": current_organization_id(),
+        "version": version.id,
+        "serials": bigints([memory.serial for memory in memories]),
+        "owners": [memory.owner_id for memory in memories],
+        "heads": [digest.head for digest in digests],
+        "terms": [digest.terms for digest in digests],
+        "word_bits": [digest.word_bits for digest in digests],
+        "vectors": [halfvec(each.vector) for each in encoded],
+    }
+    fetch(_ADD, entries | _postings(posted))
 
 
 def remove_from_index(serials: Sequence[int], version: int | None = None) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 from memories.language.assertions import Assertion
 from memories.language.english import lexicon, relations
@@ -26,7 +27,7 @@ class Place(Enum):
     VALUE = auto()  # in Leeds, in York
 
 
-@dataclass(slots=True)
+@dataclass
 class Alignment:
     old: Assertion
     new: Assertion
@@ -34,7 +35,10 @@ class Alignment:
     topic: set[str]  # The keys of the shared terms, quantities aside.
     only_old: list[Term]
     only_new: list[Term]
-    differences: dict[Place, list[tuple[Term, Term]]]
+
+    @cached_property
+    def differences(self) -> dict[Place, list[tuple[Term, Term]]]:
+        return _differences(self.only_old, self.only_new, self.topic)
 
     def differs_in(self, *places: Place) -> bool:
         return any(place in self.differences for place in places)
@@ -84,7 +88,7 @@ def align(old: Assertion, new: Assertion) -> Alignment:
     topic = {term.key for term, _ in shared if not term.is_quantity}
     matched = {term for pair in shared for term in pair}
     only_old, only_new = ([term for term in side.terms if term not in matched] for side in (old, new))
-    return Alignment(old, new, shared, topic, only_old, only_new, _differences(only_old, only_new, topic))
+    return Alignment(old, new, shared, topic, only_old, only_new)
 
 
 def _shared(olds: list[Term], news: list[Term]) -> Iterator[tuple[Term, Term]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from memories.language.clauses import Clause, find_clauses, is_ongoing, is_past, marked_words
 from memories.language.english import grammar, relations
@@ -35,6 +36,11 @@ class Assertion:
 
 
 def read_assertions(text: str) -> list[Assertion]:
+    return _read(text[: CHARACTERS_READ + 1])
+
+
+@lru_cache(maxsize=512)  # A new note is soon read again, as a neighbour of the next ones.
+def _read(text: str) -> list[Assertion]:
     assertions: list[Assertion] = []
     follows_change = False
     sentences = find_sentences(text[:CHARACTERS_READ])

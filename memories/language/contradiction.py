@@ -59,9 +59,10 @@ def _compare(olds: list[Assertion], news: list[Assertion]) -> Verdict:
     unheard = [later for later in news if not any(_says_same(earlier, later) for earlier in olds)]
     verdicts: list[Verdict] = ["compatible"]
     for earlier in olds:
-        pairs = [align(earlier, later) for later in news]
-        if not any(map(is_repeated, pairs)):
-            verdicts += (judge(pair) for pair in pairs if pair.new in unheard)
+        pairs = (align(earlier, later) for later in unheard if not (earlier.is_doubtful or later.is_doubtful))
+        verdict = max(map(judge, pairs), key=_GRAVITY.index, default="compatible")
+        if verdict != "compatible" and not any(is_repeated(align(earlier, later)) for later in news):
+            verdicts.append(verdict)
     return max(verdicts, key=_GRAVITY.index)
 
 

@@ -1,7 +1,8 @@
-import accounts.tenancy
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
+
+import accounts.tenancy
 
 
 class Migration(migrations.Migration):

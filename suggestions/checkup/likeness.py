@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from accounts.sql import fetch
-from memories.index.literals import bigints
+from memories.index.literals import bigints, halfvecs
 from memories.index.versions import live_versions
 
 ALIKE_FROM = 0.6
@@ -34,8 +34,7 @@ def vectors_of(serials: Sequence[int]) -> Vectors:
             )
         )
     blank = bytes(max(map(len, filter(None, found.values())), default=_HEADER_BYTES))
-    packed = b"".join((found[serial] or blank)[_HEADER_BYTES:] for serial in serials)
-    return np.frombuffer(packed, ">f2").astype(np.float16).reshape(len(serials), -1)
+    return halfvecs([found[serial] or blank for serial in serials])
 
 
 def alike_pairs(vectors: Vectors) -> list[tuple[int, int, float]]:

@@ -83,7 +83,7 @@ def test_a_grant_on_the_old_memory_passes_only_if_the_owner_says_so(ana, bo, old
 
 
 def test_the_old_belief_stands_until_the_new_one_is_derived(ana, old, monkeypatch):
-    monkeypatch.setattr("memories.index.writing.add_to_version", lambda *arguments: 1 / 0)
+    monkeypatch.setattr("memories.index.writing._insert", lambda *arguments: 1 / 0)
 
     ana.post(f"memories/{old['id']}/correct", note=NEW, expect=202)
 

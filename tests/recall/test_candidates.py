@@ -34,10 +34,7 @@ def test_a_few_memories_are_found_when_the_graph_search_gives_up_among_a_neighbo
     fold_everything(ana, monkeypatch)
     with bo.actor() as actor:
         fetch("SELECT set_config('hnsw.max_scan_tuples', '1', true)")
-        monkeypatch.setattr(
-            "recall.scope._PLAN_ONCE",
-            "SELECT set_config('enable_seqscan', 'off', true), set_config('hnsw.ef_search', '5', true)",
-        )
+        monkeypatch.setattr(candidates, "GRAPH_BREADTH", 5)
         assert len(nearest(actor, "violin instrument", 10)) == 10
 
 

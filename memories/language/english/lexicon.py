@@ -112,9 +112,11 @@ def _look_up(word: str) -> Word:
     )
 
 
+@lru_cache(maxsize=4000)
 def synonyms(lemma: str) -> list[str]:
     return _row(lemma).synonyms.split()
 
 
+@lru_cache(maxsize=4000)
 def antonyms(lemma: str) -> list[str]:
     return _row(lemma).antonyms.split()
