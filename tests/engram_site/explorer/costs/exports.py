@@ -1,4 +1,4 @@
-QUERIES = {"/export": 20}
+QUERIES = {"/export": 23}
 
 
 def grow(ana, bo, n):

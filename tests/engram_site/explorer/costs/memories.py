@@ -1,17 +1,17 @@
 # A new count in the sidebar, or a new panel, adds to these.
 QUERIES = {
-    "/memories": 20,
+    "/memories": 15,
     "htmx /memories": 10,
-    "/memories/{}": 41,
-    "/projects": 16,
-    "/sources": 20,
-    "/sharing": 25,
-    "/sharing/reads": 22,
-    "/sharing/map": 22,
-    "/graph": 20,
-    "/timeline": 21,
-    "/system": 22,
-    "/pulse?after={}": 13,
+    "/memories/{}": 36,
+    "/projects": 11,
+    "/sources": 14,
+    "/sharing": 19,
+    "/sharing/reads": 16,
+    "/sharing/map": 16,
+    "/graph": 15,
+    "/timeline": 16,
+    "/system": 17,
+    "/pulse?after={}": 9,
 }
 
 
