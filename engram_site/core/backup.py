@@ -96,7 +96,7 @@ def _address(home: Home) -> str:
 
 def _save_rows(database: dump.Database, table: dump.Table, backup: zipfile.ZipFile) -> int:
     member = backup.open(rows_member(table.name), "w", force_zip64=True)
-    with io.BufferedWriter(member, 2**20) as out:  # type: ignore[type-var]
+    with io.BufferedWriter(member, 2**20) as out:
         return dump.save(database, table, out)
 
 

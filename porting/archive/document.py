@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from accounts.models import AuditEvent
 from porting.archive.gathering import FILE, Fields, rows_of
@@ -22,7 +23,7 @@ def document_of(reach: Reach) -> Iterator[bytes]:
     yield b"}"
 
 
-def _list(name: str, rows: Iterable[Fields]) -> Iterator[bytes]:
+def _list(name: str, rows: Iterable[Any]) -> Iterator[bytes]:
     yield f',"{name}":['.encode()
     for number, row in enumerate(rows):
         yield b"," * bool(number)

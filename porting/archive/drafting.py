@@ -71,7 +71,7 @@ def _source(landing: Landing, row: rows.Source) -> list[Model]:
     fields = plain(row, models.Source) | landing.placing(row) | {"options": row.options.given()}
     source = models.Source(id=landing.new_id("sources", row.id), **fields)
     if not is_ready:
-        in_passages = is_artifact or row.channel == _TRANSCRIPT or row.tier == models.Tier.WORKING
+        in_passages = is_artifact or row.channel == _TRANSCRIPT or row.tier == "working"
         source.passages, source.passages_derived = (row.passages_derived,) * 2 if in_passages else (1, 0)
         source.status, source.error = _FAILED, row.error if row.status == _FAILED else WAITING
     if not row.artifact:
@@ -120,7 +120,7 @@ def _memory(landing: Landing, row: rows.Memory) -> list[Model]:
     times = accumulate((milliseconds_of(change.at) for change in row.history), max)
     for change, time in zip(row.history, times, strict=True):
         drafts.append(models.Transition(id=landing.id_at(time), memory=memory, **plain(change, models.Transition)))
-    if row.considered and memory.context_id:
+    if row.considered:
         landing.considered.append(memory)
     return drafts
 
@@ -163,7 +163,7 @@ def _provenance(memory: models.Memory, row: rows.Memory, sources: dict[Any, mode
 
 def mark_considered(landing: Landing) -> None:
     """Or closing a context would suggest again what its owner has already decided about."""
-    marks = {(memory.context_id, memory.tier): memory.serial for memory in landing.considered}
+    marks = {(memory.context_id, memory.tier): memory.serial for memory in landing.considered if memory.context_id}
     for (context, tier), serial in marks.items():
         mark = {"consolidated" if tier == models.Tier.WORKING else "reflected": serial}
         Progress.objects.update_or_create(owner_id=landing.owner_id, context_id=context, defaults=mark)

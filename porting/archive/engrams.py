@@ -36,7 +36,7 @@ def _engram(memory: Fields, project: str | None, taken: set[str]) -> Fields:
         "type": "behavioral" if memory["type"] == "episodic" else memory["type"],
         "scope": f"project:{project}" if project else scope,
     }
-    settings = {
+    settings: dict[str, tuple[Any, Any]] = {
         "polarity": (_POLARITY[memory["polarity"]], None),
         "commitment": (memory["commitment"], "leaning"),
         "tags": (memory["tags"], []),
@@ -46,7 +46,7 @@ def _engram(memory: Fields, project: str | None, taken: set[str]) -> Fields:
         engram["pinned"] = memory["commitment"] == "locked"
     if own := _own_fields(memory, metadata):
         engram["engram"] = own
-    return {name: engram.pop(name) for name in _FIRST if name in engram} | _sorted(engram)
+    return {**{name: engram.pop(name) for name in _FIRST if name in engram}, **_sorted(engram)}
 
 
 def _id_of(memory: Fields, given: Any, taken: set[str]) -> str:

@@ -58,7 +58,8 @@ def in_batches(things: Iterable[Thing], size: int = ROWS_PER_MEMBER) -> Iterator
 
 
 def _batches(stored: QuerySet[Any], row: type[rows.Row], *more: str, size: int = ROWS_PER_MEMBER) -> Batches:
-    return in_batches(stored.values(*shared(row, stored.model), *more).iterator(size), size)
+    model: type[Model] = stored.model
+    return in_batches(stored.values(*shared(row, model), *more).iterator(size), size)
 
 
 def _children(model: type[Model], row: type[rows.Row], parent: str, among: Q) -> dict[Any, list[Fields]]:

@@ -12,7 +12,7 @@ from typing import Any
 from uuid import UUID
 from zipfile import ZipFile
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.actor import Actor, Place
@@ -189,7 +189,7 @@ class Landing:
             here = places.objects.filter(id__in=[self._local(part, id) for id in self.ids])
             theirs = here.exclude(owner=me).values_list("id", flat=True)
             used = [place for place in theirs if sources.filter(**{column: place}).exists()]
-            return here.filter(owner=me) | here.filter(id__in=used)
+            return here.filter(Q(owner=me) | Q(id__in=used))
         if part == "notes":
             rights = Rights(self.actor)
             return Note.objects.filter(scope__in=[id for id, scope in rights.scopes.items() if rights.reads(scope)])

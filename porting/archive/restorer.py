@@ -44,7 +44,7 @@ def admit(actor: Actor, archive: ZipFile) -> None:
 
 
 def restore_step(run: Import, archive: ZipFile) -> bool:
-    members, done = members_of(archive), run.cursor.get("member", 0)
+    members, done = members_of(archive), int(run.cursor.get("member", 0))
     if not done and run.source.project_id:
         run.remark(Remark("left_out", "An archive brings its own projects, so the one that was named is not used."))
     if done < len(members):
@@ -137,6 +137,6 @@ def _save(landing: Landing, drafts: Sequence[Model]) -> None:
 
 def _report_losses(run: Import, manifest: dict[str, Any]) -> None:
     counts, seen = manifest.get("counts"), run.cursor.get("seen", {})
-    for part in rows.PARTS if isinstance(counts, dict) else ():
-        if isinstance(listed := counts.get(part), int) and 0 < (missing := listed - seen.get(part, 0)) < 10**9:
+    for part, listed in counts.items() if isinstance(counts, dict) else ():
+        if part in rows.PARTS and isinstance(listed, int) and 0 < (missing := listed - seen.get(part, 0)) < 10**9:
             run.remark(Remark("skipped", "The archive lacks rows that its manifest counts.", part, missing))

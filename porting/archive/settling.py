@@ -103,8 +103,8 @@ def _remove_projects(run: Import, ids: list[UUID]) -> list[UUID]:
     return list(projects.values_list("id", flat=True))
 
 
-def _unused(place: str) -> list[Exists]:
-    return [~Exists(model.objects.filter(**{place: OuterRef("pk")})) for model in (Source, Memory)]
+def _unused(place: str) -> list[Q]:
+    return [~Q(Exists(model.objects.filter(**{place: OuterRef("pk")}))) for model in (Source, Memory)]
 
 
 _REMOVERS = {
