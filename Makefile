@@ -1,19 +1,29 @@
 PYTHON ?= python3
 BIN := .venv/bin
+RUNNABLE := .venv/.runnable
 INSTALLED := .venv/.installed
 
 .PHONY: install run test check lock footprint interop
 
+define install
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Engram needs Python 3.11 or later: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet $(PIP_OPTIONS) $(1) --editable .
+	$(BIN)/python -m compileall -q $(dir $(wildcard */__init__.py)) clients/python
+endef
+
+$(RUNNABLE): pyproject.toml requirements.lock
+	$(call install,--constraint requirements.lock)
+	touch $@
+
+# With the tools for testing and checking.
 install: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml requirements.lock
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Engram needs Python 3.11 or later: make PYTHON=python3.11")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-deps --requirement requirements.lock --editable .
-	$(BIN)/python -m compileall -q $(dir $(wildcard */__init__.py)) clients/python
-	touch $@
+	$(call install,--no-deps --requirement requirements.lock)
+	touch $@ $(RUNNABLE)
 
-run: install
+run: $(RUNNABLE)
 	$(BIN)/engram serve
 
 test: install

@@ -25,7 +25,8 @@ def measure(match: Match) -> dict[str, Measurements]:
     measured, timing = {}, dates(match)
     if match.pool.is_message.any():
         threads = Threads(match.pool)
-        plain = message_relevance(match) | speaker(match) | neighbours(match, threads) | substance(match, threads)
+        # The first two do not wait for the model.
+        plain = substance(match, threads) | speaker(match) | message_relevance(match) | neighbours(match, threads)
         detail = match.question.detail
         measured["message"] = plain | timing | {f"{name}_by_detail": plain[name] * detail for name in _BY_DETAIL}
     if not match.pool.is_message.all():

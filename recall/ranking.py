@@ -36,11 +36,11 @@ class Ranking:
 
 
 def rank(match: Match, weights: Weights, limit: int, explain: bool = False) -> Ranking:
+    signals = weigh(match, weights)
     chance = chance_of(evidence(match), weights["confidence"])
     confidence = confidence_of(match, chance)
     if confidence == "none":
         return Ranking()
-    signals = weigh(match, weights)
     points = np.sum(list(signals.values()), axis=0)
     for signal, rule in (("speaker", named_speaker_first), ("newer", newer_first)):
         if (lift := rule(match, points)).any():
