@@ -1,7 +1,7 @@
 """Wallets, and the budget guard. Whoever changes a wallet or its holds locks its row first, so spenders take turns."""
 
 from collections.abc import Collection
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
 from uuid import UUID
 
@@ -47,8 +47,13 @@ def refund(user_id: UUID, amount: Decimal, purpose: str) -> None:
 def hold(hold_id: UUID, user_id: UUID, most: Decimal, until: datetime) -> None:
     """Set aside the most that some work can cost, until `settle`."""
     _guarded(user_id, most)
-    Hold.objects.filter(user=user_id, expires_at__lte=timezone.now()).delete()
+    # Not at once, since work that overran its hold still comes to pay.
+    Hold.objects.filter(user=user_id, expires_at__lte=timezone.now() - timedelta(days=1)).delete()
     Hold.objects.create(id=hold_id, user_id=user_id, amount=most, expires_at=until)
+
+
+def holder_of(hold_id: UUID) -> UUID | None:
+    return Hold.objects.filter(id=hold_id).values_list("user", flat=True).first()
 
 
 def settle(hold_id: UUID, user_id: UUID, cost: Decimal, purpose: str) -> Decimal:

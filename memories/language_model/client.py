@@ -12,6 +12,7 @@ from django.conf import settings
 from django.dispatch import Signal
 from pydantic import BaseModel, ValidationError
 
+from accounts.ids import new_id
 from memories.language_model.faults import Fault, Malformed, Refused, Unreachable
 
 if TYPE_CHECKING:
@@ -22,8 +23,8 @@ CHARACTERS_PER_TOKEN = 4
 # For a server that ignores the limit on tokens.
 LONGEST_REPLY = 4 * CHARACTERS_PER_TOKEN * MOST_REPLY_TOKENS
 
-# Both come with `payer`, `purpose` and `usage`, outside any transaction. `calling` has the most that the call should
-# use, and a receiver stops it by raising `Refused`. `spent` follows, however the call ends.
+# Both come with `call` (an id), `payer`, `purpose` and `usage`, outside any transaction. `calling` has the most that the
+# call should use, and a receiver stops it by raising `Refused`. `spent` follows, however the call ends.
 calling = Signal()
 spent = Signal()
 
@@ -73,8 +74,10 @@ def model_label() -> str:
 def talk(payer: Payer | None, prompt: Prompt, deadline: float) -> Generator[str, None, None]:
     """One attempt at a reply, in pieces as they come, or a `Fault`. Only the operator's own check has no payer."""
     asked = len(prompt.instructions + prompt.data) // CHARACTERS_PER_TOKEN
-    most = Usage(prompt_tokens=asked, completion_tokens=MOST_REPLY_TOKENS)
-    calling.send(Prompt, payer=payer, purpose=prompt.purpose, usage=most)
+    # In some scripts a token is a single byte.
+    most = Usage(prompt_tokens=len((prompt.instructions + prompt.data).encode()), completion_tokens=MOST_REPLY_TOKENS)
+    call = new_id()
+    calling.send(Prompt, call=call, payer=payer, purpose=prompt.purpose, usage=most)
     reported, written = None, 0
     try:
         for chunk in _chunks(prompt, deadline):
@@ -86,7 +89,7 @@ def talk(payer: Payer | None, prompt: Prompt, deadline: float) -> Generator[str,
             yield piece
     finally:
         guessed = Usage(prompt_tokens=asked if written else 0, completion_tokens=written // CHARACTERS_PER_TOKEN)
-        spent.send(Prompt, payer=payer, purpose=prompt.purpose, usage=reported or guessed)
+        spent.send(Prompt, call=call, payer=payer, purpose=prompt.purpose, usage=reported or guessed)
 
 
 def _chunks(prompt: Prompt, deadline: float) -> Iterator[_Chunk]:
