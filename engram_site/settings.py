@@ -185,6 +185,8 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         "suggestions.checkup.tasks.schedule_checkups": 900,
         "sharing.tasks.sweep_expired": 15,
         "accounts.tasks.drop_expired": 900,
+        "trail.tasks.seal": 30,
+        "trail.tasks.anchor": 600,
     }.items()
 }
 # The queues are described in accounts.jobs. A task that is not named here cannot hold up a recap.

@@ -23,8 +23,8 @@ CHARACTERS_PER_TOKEN = 4
 # For a server that ignores the limit on tokens.
 LONGEST_REPLY = 4 * CHARACTERS_PER_TOKEN * MOST_REPLY_TOKENS
 
-# Both come with `call` (an id), `payer`, `purpose` and `usage`, outside any transaction. `calling` has the most that the
-# call should use, and a receiver stops it by raising `Refused`. `spent` follows, however the call ends.
+# Both come with `call` (an id), `payer`, `purpose` and `usage`, outside any transaction. `calling` has the most
+# that the call should use, and a receiver stops it by raising `Refused`. `spent` follows, however the call ends.
 calling = Signal()
 spent = Signal()
 

@@ -18,6 +18,7 @@ from memories.language_model.faults import Refused
 from trail.events import Operation, Outcome
 
 EVENT = "model.called"
+MOST_TOKENS = 10**9
 
 
 def guard(call: UUID, payer: Payer | None, purpose: str, usage: Usage, **signal: Any) -> None:
@@ -43,11 +44,13 @@ def guard(call: UUID, payer: Payer | None, purpose: str, usage: Usage, **signal:
 def charge(call: UUID, payer: Payer | None, purpose: str, usage: Usage, **signal: Any) -> None:
     if payer is None or not token_cost(1, 1):
         return
-    cost = token_cost(max(usage.prompt_tokens, 0), max(usage.completion_tokens, 0))
+    # The counts are the endpoint's word.
+    tokens = {name: min(max(count, 0), MOST_TOKENS) for name, count in usage}
+    cost = token_cost(**tokens)
     with tenant(payer.organization_id):
         if user_id := wallets.holder_of(call):
             paid = wallets.settle(call, user_id, cost, EVENT)
-            detail = {"purpose": purpose, **usage.model_dump()}
+            detail = {"purpose": purpose, **tokens}
             Operation(user_id, EVENT, checks={"budget": True}, detail=detail, spend=paid).emit()
     hand_back_connection()
 

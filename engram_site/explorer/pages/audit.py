@@ -1,9 +1,12 @@
+from typing import Any
+
 from django.http import HttpResponse
 from django.urls import path
 
 from actions.oversight import Event
 from engram_site.explorer.parts import Nav
 from engram_site.explorer.visit import Visit, page
+from trail.events import STRUCTURE, Outcome
 
 _PHRASES = {
     "source.kept": "Kept a note or conversation",
@@ -22,6 +25,9 @@ _PHRASES = {
     "person.signed_in": "Signed in as",
     "person.joined": "Joined as",
     "person.password_set": "Set the password of",
+    "wallet.funded": "Changed the funds of",
+    "wallet.capped": "Changed the spending cap of",
+    "model.called": "Asked the language model",
 }
 
 
@@ -35,19 +41,29 @@ def trail(visit: Visit) -> HttpResponse:
 
 def _row(event: Event, names: dict[str, str]) -> dict[str, object]:
     """An event holds ids. Those of present users and projects are shown as their names."""
-    details = {"event": event.verb, "subject": event.subject, **event.detail}
-    plain = {name: _plain(value) for name, value in details.items() if value is not None}
+    details: dict[str, Any] = {"event": event.verb, "subject": event.subject, **event.detail}
+    details |= details.pop(STRUCTURE, {})
+    plain = {name: _plain(value) for name, value in details.items() if value not in (None, {})}
     about = names.get(plain.get("target") or plain.get("subject", ""))
     return {
         "event": event,
-        "phrase": _PHRASES.get(event.verb) or event.verb.replace(".", " ").replace("_", " ").capitalize(),
+        "phrase": _PHRASES.get(event.verb) or in_words(event.verb),
+        "outcome": details.get("outcome", Outcome.DONE),
         "about": about or (f"a {plain['grain']}" if "grain" in plain else ""),
         "to": names.get(plain.get("to", "")),
         "details": [(name.replace("_", " "), names.get(value, value)) for name, value in plain.items()],
     }
 
 
+def in_words(verb: str) -> str:
+    return verb.replace(".", " ").replace("_", " ").capitalize()
+
+
 def _plain(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name.replace('_', ' ')}: {_plain(inner)}" for name, inner in value.items())
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
