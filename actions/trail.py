@@ -153,7 +153,7 @@ def _with_attestations(rows: Sequence[AuditEvent], anchored: int) -> Iterator[di
             "actor": row.actor_id,
             "token_label": row.token_label,
             "subject": row.subject,
-            **row.detail.pop(STRUCTURE, _PLAIN),
+            **_PLAIN | row.detail.pop(STRUCTURE, {}),
             "detail": row.detail,
             "attestation": {"status": status, "position": position},
         }

@@ -8,12 +8,14 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from hashlib import sha256
 
-from eth_typing import HexStr
-from web3 import HTTPProvider, Web3
-from web3.exceptions import TransactionNotFound, Web3Exception, Web3RPCError
-from web3.middleware import ExtraDataToPOAMiddleware, SignAndSendRawMiddlewareBuilder
-
 from trail.proofs import Anchor, Checkpoint, Unproven
+from trail.recursion import keeping_recursion_limit
+
+with keeping_recursion_limit():
+    from eth_typing import HexStr
+    from web3 import HTTPProvider, Web3
+    from web3.exceptions import TransactionNotFound, Web3Exception, Web3RPCError
+    from web3.middleware import ExtraDataToPOAMiddleware, SignAndSendRawMiddlewareBuilder
 
 TIMEOUT = 10
 
