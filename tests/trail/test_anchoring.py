@@ -16,7 +16,9 @@ def evm(monkeypatch):
 
 
 def verify(receipt):
-    return CliRunner().invoke(main, ["verify", "-", "--chain", settings.ENGRAM_CHAIN_URL], json.dumps(receipt), catch_exceptions=False)
+    return CliRunner().invoke(
+        main, ["verify", "-", "--chain", settings.ENGRAM_CHAIN_URL], json.dumps(receipt), catch_exceptions=False
+    )
 
 
 def test_a_checkpoint_is_anchored_once_and_the_chain_confirms_its_receipts(ana, stranger, evm):

@@ -44,7 +44,7 @@ def small_steps(monkeypatch):
 def test_writes_grants_revokes_and_approvals_get_receipts_without_their_words(ana, bo, admin):
     memory = ana.remember("The vault code is quince.")
     ana.delete(f"grants/{ana.grant(bo, memory=memory['id'])['id']}")
-    bo.post("proposals", layer="organization", title="Quince", body="Use quince.", purpose="fact")
+    bo.post("proposals", title="Quince", body="Use quince.", purpose="fact")
     admin.post(f"proposals/{admin.get('proposals')['results'][0]['id']}/approve")
     tasks.seal()
 

@@ -3,7 +3,7 @@ from decimal import Decimal
 from accounts import wallets
 from trail import tasks
 
-QUERIES = {"/audit": 0, "/audit/proof": 0, "/audit/wallets": 0, "/audit/wallets/{}": 0}
+QUERIES = {"/audit": 14, "/audit/proof": 12, "/audit/wallets": 14, "/audit/wallets/{}": 16}
 
 
 def grow(ana, bo, n):
