@@ -1,4 +1,4 @@
-"""Recognizing words without keeping them. The server's secret keys the hash, so the database alone confirms no guess."""
+"""Recognizing words without keeping them. The server's secret keys the hash, so a database confirms no guess."""
 
 import hashlib
 from functools import cache

@@ -4,6 +4,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
+CHOICES = {
+    "type": ("behavioral", "terminological", "procedural", "architectural", "episodic"),
+    "polarity": ("directive", "constraint", "none"),
+    "commitment": ("exploring", "leaning", "decided", "locked"),
+}
+
 
 @dataclass(frozen=True)
 class Message:
@@ -24,6 +30,7 @@ class Conversation:
     title: str
     messages: list[Message]
     where: str = ""
+    began: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -32,7 +39,7 @@ class Note:
     at: datetime | None = None
     # What tells it apart from another note with the same words.
     identity: str = ""
-    # Any of type, polarity, commitment, tags and metadata, as `remember` takes them.
+    # Any of the `CHOICES`, tags, metadata, occurred_at and by_assistant. What is empty or no choice is ignored.
     traits: dict[str, Any] = field(default_factory=dict)
     retired: bool = False
     where: str = ""
