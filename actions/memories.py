@@ -65,7 +65,8 @@ def list_memories(
     if tags:
         filters &= own & Q(tags__contains=list(tags))
     if source:
-        filters &= own & Q(serial__in=models.Provenance.objects.filter(source=source).values("memory"))
+        told = models.Provenance.objects.values("memory")
+        filters &= own & Q(serial__in=told.filter(source=source).union(told.filter(source__import_part__run=source)))
     memories = readable(actor, retired=status == "retired").memories
     rows, next_cursor = newest_first([memories.filter(filters).only("id")], cursor, limit)
     return Page[Memory](results=show(actor, [row.serial for row in rows], via="list"), next=next_cursor)

@@ -18,6 +18,7 @@ from actions.naming import place_names
 from memories import models
 from memories.erasure import consolidated_from, erase_sources
 from memories.queue import retry
+from porting.undoing import erase_what_it_brought
 from sharing.audience import readers_of
 from sharing.places import in_binding
 
@@ -117,7 +118,8 @@ def delete_source(actor: Actor, *, id: str) -> Erased:
     """Erase a source and the memories that were derived from it alone."""
     source = _find(actor, id)
     going = [source.id, *consolidated_from(source).values_list("id", flat=True)]
-    erased = erase_sources(actor, models.Source.objects.filter(id__in=going))
+    erased = erase_what_it_brought(actor, source) if source.channel == models.Channel.IMPORT else 0
+    erased += erase_sources(actor, models.Source.objects.filter(id__in=going))
     audit(actor, "source.erased", source.id, memories=erased)
     return Erased(erased=erased, remaining_sources=[])
 

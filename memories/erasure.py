@@ -19,7 +19,8 @@ Item = TypeVar("Item")
 QUOTE_FROM = 12
 _ROWS_PER_STEP = 2000
 # These sources exist only for their memories. A transcript is worth keeping by itself.
-_GO_WITH_LAST_MEMORY = Q(channel__in=[*NOTE_CHANNELS, Channel.HANDOFF, Channel.TRANSFER]) & ~Q(tier=Tier.WORKING)
+_ONLY_FOR_MEMORIES = (*NOTE_CHANNELS, Channel.IMPORT, Channel.HANDOFF, Channel.TRANSFER)
+_GO_WITH_LAST_MEMORY = Q(channel__in=_ONLY_FOR_MEMORIES) & ~Q(tier=Tier.WORKING)
 
 
 def erase_memories(actor: Actor | None, memories: QuerySet[Memory]) -> tuple[int, set[UUID]]:

@@ -20,12 +20,9 @@ logger = logging.getLogger(__name__)
 
 def nudge(source: Source) -> None:
     is_long = source.channel in (Channel.ARTIFACT, Channel.IMPORT) or source.passages > PASSAGES_PER_STEP
-    queue(
-        "memories.tasks.derive_source",
-        source.organization_id,
-        str(source.id),
-        lane=Lane.BULK if is_long else Lane.SOURCES,
-    )
+    # An import's notes are derived as they are saved, so a pending source of that channel is the import itself.
+    task = "porting.tasks.advance_import" if source.channel == Channel.IMPORT else "memories.tasks.derive_source"
+    queue(task, source.organization_id, str(source.id), lane=Lane.BULK if is_long else Lane.SOURCES)
 
 
 def try_to_derive(sources: Sequence[Source]) -> dict[UUID, list[Memory]] | None:
@@ -40,11 +37,11 @@ def try_to_derive(sources: Sequence[Source]) -> dict[UUID, list[Memory]] | None:
     except Exception as error:
         logger.exception("Derivation failed for source %s", sources[0].id)
         for source in sources:
-            _note_failure(source, error)
+            note_failure(source, error)
         return None
 
 
-def _note_failure(source: Source, error: Exception) -> None:
+def note_failure(source: Source, error: Exception) -> None:
     source.refresh_from_db(fields=["status", "attempts", "passages_derived"])
     source.attempts += 1
     source.due_at = timezone.now() + timedelta(seconds=2**source.attempts)

@@ -10,7 +10,7 @@ from accounts.tenancy import tenant
 from memories import files, reinforcement
 from memories.erasure import erase_sources
 from memories.language_model.consulting import consulting_task
-from memories.models import Source, Tier
+from memories.models import Channel, Source, Tier
 from memories.queue import nudge, try_to_derive
 
 # How long the sweep trusts its own nudge. Without this, each sweep would queue a backlog again.
@@ -23,7 +23,7 @@ _SOURCES_PER_STEP = 500
 def derive_source(organization_id: int, source_id: str) -> None:
     """One step, then to the back of the queue: a long transcript never holds up a short one."""
     with tenant(organization_id):
-        source = _unclaimed().filter(id=source_id).first()
+        source = _unclaimed().filter(id=source_id).exclude(channel=Channel.IMPORT).first()
         if source and try_to_derive([source]) is not None and source.status == Source.Status.PENDING:
             Source.objects.filter(id=source_id).update(due_at=timezone.now() + NUDGE_LIFETIME)
             nudge(source)

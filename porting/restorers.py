@@ -26,3 +26,7 @@ class Restorer(Protocol):
 
 
 RESTORERS: list[Restorer] = [restorer]
+
+
+def restorer_of(run: Import) -> Restorer | None:
+    return next((each for each in RESTORERS if run.formats == [each.NAME]), None)

@@ -47,8 +47,7 @@ class Upload:
             return
         room = self.limit - unpacked_size(archive)
         for file in self._members(archive):
-            # Large exports come as zips in a zip. Office files are zips too, and of no use here.
-            if not file.name.lower().endswith(".zip"):
+            if not is_nested(file.name):
                 yield file
                 continue
             with self._unpacked(file, room) as inner:
@@ -69,6 +68,11 @@ class Upload:
             except DAMAGE:
                 raise Refused(f"{file.name} is damaged. Download it again.") from None
             yield _checked(copy, room)
+
+
+def is_nested(name: str) -> bool:
+    """Large exports come as zips in a zip. Office files are zips too, and of no use here."""
+    return name.lower().endswith(".zip")
 
 
 def unpacked_size(archive: ZipFile) -> int:

@@ -13,6 +13,7 @@ from accounts.users import organization_ids
 from actions import operator
 from memories.models import Source
 from memories.tasks import derive_source
+from porting.tasks import advance_import
 
 
 class Caller:
@@ -107,9 +108,21 @@ def run_worker():
         with tenant(organization_id):
             pending = list(Source.objects.filter(status="pending").order_by("id"))
         for source in pending:
+            if source.channel == "import":
+                _run_import(source)
+                continue
             progress = None
             while source.status == "pending" and source.passages_derived != progress:
                 progress = source.passages_derived
                 derive_source(organization_id, str(source.id))
                 with tenant(organization_id):
                     source.refresh_from_db()
+
+
+def _run_import(source):
+    going = Source.objects.filter(id=source.id, status="pending", attempts__lte=source.attempts)
+    for _ in range(1000):
+        advance_import(source.organization_id, str(source.id))
+        with tenant(source.organization_id):
+            if not going.exists():
+                return

@@ -1,1 +1,6 @@
-"""The limits of an import."""
+"""Importing."""
+
+from engram_site.defaults.environment import number
+
+ENGRAM_IMPORT_MAX_MB = number("ENGRAM_IMPORT_MAX_MB", 2048)
+ENGRAM_IMPORT_MAX_UNPACKED_MB = number("ENGRAM_IMPORT_MAX_UNPACKED_MB", 4096)

@@ -43,7 +43,7 @@ class Notes:
         title = str(fields.pop("title", "")).strip()
         is_event_time = "occurred_at" in fields
         at = self._time(_take_time(fields), where)
-        traits = {name: fields.pop(name) for name in CHOICES if str(fields.get(name)).strip().lower() in CHOICES[name]}
+        traits = {name: fields.pop(name) for name in CHOICES if str(fields.get(name, "")).lower() in CHOICES[name]}
         traits |= {"tags": _take(fields, TAGS), "occurred_at": at if is_event_time else None}
         given = fields.pop("metadata") if isinstance(fields.get("metadata"), dict) else {}
         traits["metadata"] = fields | given

@@ -46,7 +46,7 @@ def read(file: File) -> Iterator[Record]:
             yield item
         else:
             turns.append(item)
-    for sitting in _sittings(sorted(reversed(turns), key=lambda turn: turn.at)):
+    for sitting in _sittings(sorted(turns, key=lambda turn: turn.at)):
         messages = [
             message
             for at, prompt, answer in sitting

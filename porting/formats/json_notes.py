@@ -11,7 +11,9 @@ NAME = "JSON Lines"
 
 
 def recognize(file: File) -> bool:
-    return any(plain_name(key) in TEXT for key in file.keys)
+    # ChatGPT's zip has ratings of its answers, with a `content`.
+    is_feedback = {"conversation_id", "rating"} <= file.keys
+    return any(plain_name(key) in TEXT for key in file.keys) and not is_feedback
 
 
 def read(file: File) -> Iterator[Record]:
