@@ -13,7 +13,9 @@ def test_a_folder_is_imported_through_the_drop_zone_and_undone(join, tmp_path):
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_text("rota.csv, line 3 (soon)")).to_be_visible()
     page.get_by_role("link", name="See its memories").click()
-    expect(page.locator(".memory-text")).to_have_text(["Pat bakes on Fridays.", "The café opens at nine on market days."])
+    expect(page.locator(".memory-text")).to_have_text(
+        ["Pat bakes on Fridays.", "The café opens at nine on market days."]
+    )
     page.go_back()
     page.get_by_role("button", name="Undo").click()
     page.locator("#confirm").get_by_role("button", name="Undo").click()

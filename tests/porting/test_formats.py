@@ -153,12 +153,11 @@ def codex(headers, *texts, day=1):
     def line(kind, **payload):
         return {"timestamp": f"2025-01-0{day}T10:00:00Z", "type": kind, "payload": payload}
 
-    said = [
-        [line("response_item", type="message", role="user", content=[{"type": "input_text", "text": text}])]
-        + [line("event_msg", type="user_message", message=text)]
-        for text in texts
-    ]
-    return lines(*(line("session_meta", **header) for header in headers), *(each for pair in said for each in pair))
+    rows = [line("session_meta", **header) for header in headers]
+    for text in texts:
+        rows.append(line("response_item", type="message", role="user", content=[{"type": "input_text", "text": text}]))
+        rows.append(line("event_msg", type="user_message", message=text))
+    return lines(*rows)
 
 
 def test_codex_reads_one_stream_and_no_injected_instructions():
@@ -227,7 +226,9 @@ def test_plur_reads_every_engrams_key_and_keeps_unknown_fields_as_yaml_1_2():
 LAUGHS = "a0: &a0 [ha, ha]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\n" for n in range(40))
 
 
-@pytest.mark.parametrize("rest", [LAUGHS, "a: &a [*a]\n", "a: " + "[" * 99 + "]" * 99], ids=["laughs", "circle", "deep"])
+@pytest.mark.parametrize(
+    "rest", [LAUGHS, "a: &a [*a]\n", "a: " + "[" * 99 + "]" * 99], ids=["laughs", "circle", "deep"]
+)
 def test_yaml_without_bound_is_refused_whole(rest):
     found = read(f"engrams:\n- statement: Fine.\n{rest}")
     assert (found.records, "The YAML" in found.damage) == ([], True)
@@ -296,7 +297,7 @@ def test_bad_rows_are_skipped_by_line_and_other_columns_become_metadata():
 
 def test_markdown_takes_dates_tags_and_headings_along():
     files = {
-        "hives.md": "\ufeff---\r\nDate: 4 May 2022\r\ntags: [bees]\r\n---\r\n# Hive two\r\n\r\n- Requeened by [[Pat]]\r\n",
+        "hives.md": "\ufeff---\r\nDate: 4 May 2022\r\ntags: [bees]\r\n---\r\n# Hive two\r\n- Fed by [[Pat]]\r\n",
         "2023-06-07.md": "Notes\n\ntext, and more",
         "build.py": "# Not a heading\nprint()",
     }
@@ -304,7 +305,7 @@ def test_markdown_takes_dates_tags_and_headings_along():
     assert found.notes == [
         ("Notes", "2023-06-07T00:00:00+00:00"),
         ("text, and more", "2023-06-07T00:00:00+00:00"),
-        ("Hive two: Requeened by Pat", "2022-05-04T00:00:00+00:00"),
+        ("Hive two: Fed by Pat", "2022-05-04T00:00:00+00:00"),
     ]
     assert found.records[-1]["traits"] == {"tags": ["bees"], "metadata": {"file": "hives.md"}}
 

@@ -6,7 +6,7 @@ from tests.porting.files import finish, lines, upload
 
 
 def file(scene):
-    return {"file": ContentFile(lines({"text": scene.note()}).encode(), f"{scene.name()}.jsonl")}
+    return {"file": ContentFile(lines({"text": scene.note()}).encode(), "notes.jsonl")}
 
 
 def waiting(scene):

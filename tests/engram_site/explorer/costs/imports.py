@@ -1,6 +1,6 @@
 from tests.porting.files import imported, lines
 
-QUERIES = {"/imports": 20, "/imports/{}": 20}
+QUERIES = {"/imports": 13, "/imports/{}": 13}
 
 
 def grow(ana, bo, n):
