@@ -20,6 +20,7 @@ from actions.naming import user_names
 from actions.recall import Recalled, recall
 from actions.showing import Memory
 from actions.sources import Erased
+from actions.vault_copies import copies_where
 from memories.erasure import erase_where
 from sharing import departures, endings
 from sharing.locks import hold_users
@@ -132,12 +133,13 @@ def recall_as_agent(
 @action(Ability.ERASE)
 def erase_archive(actor: Actor, *, id: str) -> Erased:
     """Erase the archived memories of an agent that was removed, and its projects and contexts."""
-    agent = _find_as_responsible(actor, id)
+    agent = find_as_responsible(actor, id)
     if agent.status != User.Status.REMOVED:
         raise Conflict("Remove the agent first.", code="not_removed")
+    copies = copies_where(actor, Q(owner=agent))
     erased = departures.delete_places_of(actor, agent.id) + erase_where(actor, Q(owner=agent))
     audit(actor, "agent.archive_erased", agent.id, memories=erased)
-    return Erased(erased=erased, remaining_sources=[])
+    return Erased(erased=erased, remaining_sources=[]).leaving(copies)
 
 
 def find_agent(actor: Actor, reference: str) -> User:
@@ -150,7 +152,7 @@ def _is_removed(agent: User) -> bool:
     return agent.status == User.Status.REMOVED
 
 
-def _find_as_responsible(actor: Actor, reference: str) -> User:
+def find_as_responsible(actor: Actor, reference: str) -> User:
     actor.require_unbound()
     agent = find_agent(actor, reference)
     if actor.is_agent:
@@ -159,7 +161,7 @@ def _find_as_responsible(actor: Actor, reference: str) -> User:
 
 
 def _through_its_eyes(actor: Actor, reference: str, project: str | None, context: str | None) -> Actor:
-    agent = Actor.of(_find_as_responsible(actor, reference))
+    agent = Actor.of(find_as_responsible(actor, reference))
     # The place is named in the person's words, and the agent must be able to work there too.
     named_here = working(replace(actor, default_project=None, default_context=None), project, context)
     agent = replace(agent, abilities=frozenset([Ability.RECALL]), overseer=actor.user_id)

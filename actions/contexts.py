@@ -11,6 +11,7 @@ from accounts.jobs import queue
 from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
 from actions.naming import place_names, user_names
 from actions.sources import Erased
+from actions.vault_copies import copies_where
 from memories import models
 from sharing import departures, endings
 from sharing.places import find_context, find_project, workable_contexts, writing_place
@@ -71,9 +72,10 @@ def delete_context(actor: Actor, *, id: str, project: str | None = None) -> Eras
     """Erase a context with all that you kept in it. Other users keep their memories."""
     context = _find_own(actor, id, project)
     context_id = context.id
+    copies = copies_where(actor, Q(context=context, owner=actor.user_id))
     erased = departures.delete_context(actor, context)
     audit(actor, "context.deleted", context_id, memories=erased)
-    return Erased(erased=erased, remaining_sources=[])
+    return Erased(erased=erased, remaining_sources=[]).leaving(copies)
 
 
 def _find_own(actor: Actor, reference: str, project: str | None) -> models.Context:

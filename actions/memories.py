@@ -13,6 +13,7 @@ from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
 from actions.finding import find_own_memories, find_readable
 from actions.showing import Memory, show, shown_fields
 from actions.sources import Erased, describe_sources, own_sources
+from actions.vault_copies import copies_of
 from memories import models
 from memories.erasure import erase_with_echoes
 from memories.models import Exposure, Tier
@@ -117,10 +118,10 @@ def delete_memory(actor: Actor, *, id: str, project: str | None = None, context:
     """Erase a memory, its index rows and its hand-off copies. The reply lists the sources that still hold its words."""
     [memory] = find_own_memories(working_anywhere(actor, project, context), [id])
     remaining = sources_of_kin(memory)
+    copies = copies_of(actor, models.Memory.objects.filter(pk=memory.pk), models.Source.objects.none())
     remaining |= erase_with_echoes(actor, memory)
-    return Erased(
-        erased=1, remaining_sources=describe_sources(actor, list(own_sources(actor).filter(id__in=remaining)))
-    )
+    sources = describe_sources(actor, list(own_sources(actor).filter(id__in=remaining)))
+    return Erased(erased=1, remaining_sources=sources).leaving(copies)
 
 
 def _kept_in(actor: Actor) -> Q:

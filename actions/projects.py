@@ -5,6 +5,7 @@ from typing import Literal
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
+from django.db.models import Q
 
 from accounts.actor import Ability, Actor
 from accounts.audit import audit
@@ -14,6 +15,7 @@ from accounts.sql import fetch
 from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
 from actions.naming import user_names
 from actions.sources import Erased
+from actions.vault_copies import copies_where
 from memories import models
 from memories.folders import is_path, normal_path, normal_remote
 from memories.models import Folder, WideDefault
@@ -110,9 +112,10 @@ def delete_project(actor: Actor, *, id: str) -> Erased:
     """Erase a project with all that you kept in it. Other users' memories move to their homes, as private."""
     project = find_own_project(actor, id)
     project_id = project.id
+    copies = copies_where(actor, Q(project=project, owner=actor.user_id))
     erased = departures.delete_project(actor, project)
     audit(actor, "project.deleted", project_id, memories=erased)
-    return Erased(erased=erased, remaining_sources=[])
+    return Erased(erased=erased, remaining_sources=[]).leaving(copies)
 
 
 def find_own_project(actor: Actor, reference: str) -> models.Project:

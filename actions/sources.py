@@ -15,6 +15,7 @@ from accounts.errors import Conflict, found
 from accounts.ids import require_id
 from actions.base import PAGE_SIZE, Page, Reply, action, newest_first
 from actions.naming import place_names
+from actions.vault_copies import VaultCopy, copies_of
 from memories import models
 from memories.erasure import consolidated_from, erase_sources
 from memories.queue import retry
@@ -60,6 +61,11 @@ class Erased(Reply):
     erased: int
     # Transcripts and longer notes that still hold the erased words. Delete them too if the words must go.
     remaining_sources: list[Source]
+    # Only where the vault has copies of what was erased. They stay until they are purged.
+    remaining_copies: list[VaultCopy] = []
+
+    def leaving(self, copies: list[VaultCopy]) -> "Erased":
+        return self.model_copy(update={"remaining_copies": copies}) if copies else self
 
 
 @action(writes=False)
@@ -118,10 +124,12 @@ def delete_source(actor: Actor, *, id: str) -> Erased:
     """Erase a source and the memories that were derived from it alone."""
     source = _find(actor, id)
     going = [source.id, *consolidated_from(source).values_list("id", flat=True)]
+    sources = models.Source.objects.filter(id__in=going)
+    copies = copies_of(actor, models.Memory.objects.none(), sources)
     erased = erase_what_it_brought(actor, source) if source.channel == models.Channel.IMPORT else 0
-    erased += erase_sources(actor, models.Source.objects.filter(id__in=going))
+    erased += erase_sources(actor, sources)
     audit(actor, "source.erased", source.id, memories=erased)
-    return Erased(erased=erased, remaining_sources=[])
+    return Erased(erased=erased, remaining_sources=[]).leaving(copies)
 
 
 def own_sources(actor: Actor) -> QuerySet[models.Source]:

@@ -187,6 +187,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         "accounts.tasks.drop_expired": 900,
         "trail.tasks.seal": 30,
         "trail.tasks.anchor": 600,
+        "vault.tasks.tend": 300,
     }.items()
 }
 # The queues are described in accounts.jobs. A task that is not named here cannot hold up a recap.

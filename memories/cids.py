@@ -21,3 +21,8 @@ def cid_of(stream: IO[bytes]) -> str:
 
 def cid_from_digest(sha256: bytes) -> str:
     return "b" + base64.b32encode(_PREFIX + sha256).decode().lower().rstrip("=")
+
+
+def normal_cid(text: str) -> str:
+    """Base32 is the same in either case."""
+    return text.strip().lower()

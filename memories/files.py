@@ -29,12 +29,16 @@ class DurableStorage(FileSystemStorage):
     def _save(self, name: str, content: File[Any]) -> str:
         saved: str = super()._save(name, content)  # type: ignore[misc]
         for path in (Path(self.path(saved)), Path(self.path(saved)).parent):
-            descriptor = os.open(path, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+            sync_to_disk(path)
         return saved
+
+
+def sync_to_disk(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def keep_file(owner_id: UUID, content: IO[bytes] | File[bytes], source: Source | None = None) -> StoredFile:

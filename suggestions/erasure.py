@@ -41,7 +41,7 @@ def _delete(serials: Sequence[int], quoted: Sequence[int]) -> None:
     gone = fetch(_DELETE, {"serials": list(serials), "quoted": list(quoted)})
     if gone:
         forget_replies([item_id for item_id, _ in gone])
-        _tidy({recap_id for _, recap_id in gone})
+        tidy_entries({recap_id for _, recap_id in gone})
 
 
 def sources_of_kin(memory: Memory) -> set[UUID]:
@@ -61,7 +61,7 @@ def drop_moot(*, memory: Memory, **signal: Any) -> None:
     moot = waiting.filter(about__contains=[memory.serial]).exclude(action="keep")
     if recap_ids := set(moot.values_list("recap", flat=True)):
         moot.update(status=Item.Status.MOOT)
-        _tidy(recap_ids)
+        tidy_entries(recap_ids)
 
 
 def ask_again(*, memory: Memory, **signal: Any) -> None:
@@ -73,7 +73,7 @@ def ask_again(*, memory: Memory, **signal: Any) -> None:
             Recap.objects.filter(id=item.recap_id).update(status=Recap.Status.OPEN)
 
 
-def _tidy(recap_ids: set[UUID]) -> None:
+def tidy_entries(recap_ids: set[UUID]) -> None:
     touched = Recap.objects.filter(id__in=recap_ids)
     touched.filter(items=None).delete()
     touched.exclude(items__status=Item.Status.PENDING).update(status=Recap.Status.DECIDED)

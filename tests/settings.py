@@ -4,6 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from engram_site.settings import *  # noqa: F403
+from vault.stores.addresses import folder
 
 SECRET_KEY = "only-for-tests"
 ENGRAM_URL = "http://testserver"
@@ -20,3 +21,4 @@ ENGRAM_FAILED_REQUESTS_PER_MINUTE = 0
 WHITENOISE_AUTOREFRESH = True
 _SCRATCH = TemporaryDirectory(prefix="engram-test-files-")
 MEDIA_ROOT, FILE_UPLOAD_TEMP_DIR = Path(_SCRATCH.name) / "files", Path(_SCRATCH.name)
+ENGRAM_VAULT_STORES = [folder(Path(_SCRATCH.name) / "vault")]

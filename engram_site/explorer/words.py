@@ -1,6 +1,10 @@
 """Engram's terms in a newcomer's words."""
 
+from collections.abc import Collection
+
 from django.template.defaultfilters import pluralize
+
+from actions.sources import Erased
 
 EXPOSURES = {
     "private": ("Private", "Goes only to someone you share this very memory with."),
@@ -100,3 +104,12 @@ def listed(names: list[str]) -> str:
 def who_can_read(readers: list[str], me: str) -> str:
     others = [name for name in readers if name != me]
     return f"{listed(['You', *others])} can read" if others else "Only you can read"
+
+
+def vault_copies(copies: Collection[object]) -> str:
+    """To follow the report of a deletion."""
+    return " The vault still has a copy: purge it there if it must go." if copies else ""
+
+
+def erased(reply: Erased) -> str:
+    return f"{memories(reply.erased)}.{vault_copies(reply.remaining_copies)}"

@@ -12,8 +12,8 @@ class Direct:
     """One connection for each request, straight to the server. It takes no proxy and no upload."""
 
     def send(self, request: Request) -> Response:
-        if request.upload:
-            raise ValueError("An upload needs the default transport.")
+        if request.upload or request.save_to:
+            raise ValueError("An upload, or a download to a file, needs the default transport.")
         url = urlsplit(request.url)
         connect = HTTPSConnection if url.scheme == "https" else HTTPConnection
         try:

@@ -20,6 +20,8 @@ class Request(NamedTuple):
     timeout: float
     body: bytes | None = None
     upload: Upload | None = None
+    # Where the body of a successful response goes as it arrives. The `Response` then has none.
+    save_to: Path | None = None
 
 
 class Response(NamedTuple):

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from io import BytesIO
+from pathlib import Path
+from typing import IO, Any
 
 import httpx
 
@@ -18,7 +20,12 @@ class Pooled:
 
     def send(self, request: Request) -> Response:
         with _sending(request) as arguments:
-            return _response(self._client.request(**arguments))
+            if not request.save_to:
+                return _response(self._client.request(**arguments))
+            with self._client.stream(**arguments) as response, _saving(response, request.save_to) as body:
+                for chunk in response.iter_bytes():
+                    body.write(chunk)
+                return _streamed(response, body)
 
     def close(self) -> None:
         self._client.close()
@@ -30,7 +37,13 @@ class AsyncPooled:
 
     async def send(self, request: Request) -> Response:
         with _sending(request) as arguments:
-            return _response(await self._client.request(**arguments))
+            if not request.save_to:
+                return _response(await self._client.request(**arguments))
+            async with self._client.stream(**arguments) as response:
+                with _saving(response, request.save_to) as body:
+                    async for chunk in response.aiter_bytes():
+                        body.write(chunk)
+                    return _streamed(response, body)
 
     async def close(self) -> None:
         await self._client.aclose()
@@ -52,3 +65,22 @@ def _sending(request: Request) -> Iterator[dict[str, Any]]:
 
 def _response(response: httpx.Response) -> Response:
     return Response(response.status_code, dict(response.headers), response.content)
+
+
+@contextmanager
+def _saving(response: httpx.Response, path: Path) -> Iterator[IO[bytes]]:
+    """Where a streamed body goes. A refusal leaves the file as it was, and a broken download leaves none."""
+    if not response.is_success:
+        yield BytesIO()
+        return
+    with path.open("wb") as file:
+        try:
+            yield file
+        except BaseException:
+            if path.is_file():
+                path.unlink()
+            raise
+
+
+def _streamed(response: httpx.Response, body: IO[bytes]) -> Response:
+    return Response(response.status_code, dict(response.headers), body.getvalue() if isinstance(body, BytesIO) else b"")

@@ -71,9 +71,15 @@ class Kept(TypedDict):
     pending: NotRequired[str]
 
 
+class VaultCopy(TypedDict):
+    cid: str
+    owner: str
+
+
 class Erased(TypedDict):
     erased: int
     remaining_sources: list[Source]
+    remaining_copies: NotRequired[list[VaultCopy]]
 
 
 class Project(Record):

@@ -83,12 +83,18 @@ class Session:
         request = self._request("POST", path, {})._replace(upload=Upload(name, content, as_form(fields)))
         return _decoded(self._send(request))
 
+    def _save(self, file: str | os.PathLike[str], method: str, path: str, /, **fields: Any) -> Steps[None]:
+        yield from self._send(self._carrying(method, path, fields)._replace(save_to=Path(file)))
+
     def _exchange(self, method: str, path: str, fields: Mapping[str, Any], key: str | None = None) -> Steps[Response]:
+        return self._send(self._carrying(method, path, fields, key))
+
+    def _carrying(self, method: str, path: str, fields: Mapping[str, Any], key: str | None = None) -> Request:
         if method in ("GET", "DELETE"):
             query = urlencode(as_form(fields), doseq=True, errors="surrogatepass")
-            return self._send(self._request(method, f"{path}?{query}" if query else path, {}, key))
+            return self._request(method, f"{path}?{query}" if query else path, {}, key)
         request = self._request(method, path, {"Content-Type": "application/json"}, key)
-        return self._send(request._replace(body=as_json(given(fields)).encode()))
+        return request._replace(body=as_json(given(fields)).encode())
 
     def _request(self, method: str, path: str, headers: Mapping[str, str], key: str | None = None) -> Request:
         # Every attempt carries the same key, so a write whose reply was lost does not happen twice.

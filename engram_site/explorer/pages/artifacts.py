@@ -85,8 +85,8 @@ def upload(visit: Visit, id: str | None = None) -> HttpResponse:
 
 @change
 def delete(visit: Visit, id: str) -> HttpResponse:
-    erased = visit.call("delete_artifact", id).erased
-    return visit.done(f"Deleted it and {words.memories(erased)}.", reverse("artifacts"))
+    erased = visit.call("delete_artifact", id)
+    return visit.done(f"Deleted it and {words.erased(erased)}", reverse("artifacts"))
 
 
 def _submit(visit: Visit, id: str | None, **fields: Any) -> Saved:

@@ -98,7 +98,8 @@ def erase(visit: Visit) -> HttpResponse:
     replies = [visit.call("delete_memory", memory) for memory in selection(visit)]
     sources = {source.id for reply in replies for source in reply.remaining_sources}
     remain = any(_still_exists(visit, source) for source in sources)
-    return visit.done(erasure_report(sum(reply.erased for reply in replies), remain))
+    copies = [copy for reply in replies for copy in reply.remaining_copies]
+    return visit.done(erasure_report(sum(reply.erased for reply in replies), remain) + words.vault_copies(copies))
 
 
 def _still_exists(visit: Visit, source_id: UUID) -> bool:

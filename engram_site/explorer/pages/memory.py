@@ -40,7 +40,8 @@ def update(visit: Visit, id: str) -> HttpResponse:
 @change
 def erase(visit: Visit, id: str) -> HttpResponse:
     erased = visit.call("delete_memory", id)
-    return visit.done(erasure_report(erased.erased, bool(erased.remaining_sources)), reverse("memories"))
+    report = erasure_report(erased.erased, bool(erased.remaining_sources))
+    return visit.done(report + words.vault_copies(erased.remaining_copies), reverse("memories"))
 
 
 def _audience(visit: Visit, memory: Memory) -> dict[str, Any]:

@@ -69,8 +69,8 @@ def transfer(visit: Visit, id: str) -> HttpResponse:
 
 @change
 def delete(visit: Visit, id: str) -> HttpResponse:
-    erased = visit.call("delete_project", id).erased
-    return visit.done(f"Deleted the project and {words.memories(erased)}.", reverse("projects"))
+    erased = visit.call("delete_project", id)
+    return visit.done(f"Deleted the project and {words.erased(erased)}", reverse("projects"))
 
 
 @dialog

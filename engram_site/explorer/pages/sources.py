@@ -49,8 +49,8 @@ def retry(visit: Visit, id: str) -> HttpResponse:
 
 @change
 def delete(visit: Visit, id: str) -> HttpResponse:
-    erased = visit.call("delete_source", id).erased
-    return visit.done(f"Deleted the source and {words.memories(erased)}.", reverse("sources"))
+    erased = visit.call("delete_source", id)
+    return visit.done(f"Deleted the source and {words.erased(erased)}", reverse("sources"))
 
 
 def _origin(visit: Visit, memory: Memory) -> dict[str, Any] | None:
