@@ -71,9 +71,8 @@ def list_capabilities(
 ) -> Page[Capability]:
     """The tokens that you issued and that have not ended, newest first."""
     standing = _issued(actor, agent).filter(expires_at__gt=timezone.now())
-    rows, next_cursor = newest_first(
-        [standing.filter(holding__cid=normal_cid(cid)) if cid else standing], cursor, limit
-    )
+    chosen = standing.filter(holding__cid=normal_cid(cid)) if cid else standing
+    rows, next_cursor = newest_first([chosen], cursor, limit)
     return Page[Capability](results=list(map(_describe, rows)), next=next_cursor)
 
 

@@ -88,9 +88,8 @@ class Holding(Record):
     @property
     def standing(self) -> "Holding.Status":
         """A lease lapses at its time, whether or not the beat task has been by."""
-        return (
-            self.Status.LAPSED if self.status == self.Status.ACTIVE and not self.is_active else self.Status(self.status)
-        )
+        has_lapsed = self.status == self.Status.ACTIVE and not self.is_active
+        return self.Status.LAPSED if has_lapsed else self.Status(self.status)
 
     @property
     def policy(self) -> Policy:

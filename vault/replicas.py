@@ -86,10 +86,10 @@ def mend(holding: Holding, content: IO[bytes] | None = None) -> tuple[States, in
                 closing.enter_context(content)
             written = _fill(holding, states, content) if content is not None else 0
     holding.replicas, holding.checked_at = list(states.values()).count(State.GOOD) + written, timezone.now()
-    usual = timedelta(hours=settings.ENGRAM_VAULT_CHECK_HOURS)
-    holding.check_at = holding.checked_at + (
-        usual if holding.replicas >= wanted(holding) else min(usual, RECHECK_AFTER)
-    )
+    pause = timedelta(hours=settings.ENGRAM_VAULT_CHECK_HOURS)
+    if holding.replicas < wanted(holding):
+        pause = min(pause, RECHECK_AFTER)
+    holding.check_at = holding.checked_at + pause
     return states, written
 
 
@@ -116,13 +116,11 @@ def _fill(holding: Holding, states: States, content: IO[bytes]) -> int:
 
 
 def _write(store: Store, holding: Holding, content: IO[bytes]) -> bool:
-    blocks = blocks_of(content)
+    blocks = encrypt(_key(holding), blocks_of(content)) if is_encrypted_in(store, holding) else blocks_of(content)
     try:
         if not holding.flushed:
             store.write(pending_name(holding), [pending_name(holding).encode()])
-        store.write(
-            name_in(store, holding), encrypt(_key(holding), blocks) if is_encrypted_in(store, holding) else blocks
-        )
+        store.write(name_in(store, holding), blocks)
     except StoreDown:
         return False
     return True

@@ -3,8 +3,8 @@
 import hashlib
 import secrets
 import time
-import warnings
 from base64 import urlsafe_b64encode
+from copy import copy
 from datetime import UTC, datetime
 from typing import Annotated, Any, Final, Literal, TypeVar
 from uuid import UUID
@@ -24,9 +24,6 @@ MAX_LENGTH = 2048
 LEEWAY_SECONDS = 120
 _ALGORITHM = "EdDSA"
 _CAPABILITY, _PROOF = "capability+jwt", "capability-proof+jwt"
-
-# RFC 9864 renames it, and common libraries do not know the new name yet. A did:key fixes the curve.
-warnings.filterwarnings("ignore", "EdDSA is deprecated")
 
 Seconds = Annotated[int, Field(ge=0, lt=2**37)]
 
@@ -62,6 +59,15 @@ class Proof(_Signed):
 
 
 Signed = TypeVar("Signed", bound=_Signed)
+
+
+class _OnlyEdDSA(jws.JWSRegistry):
+    algorithms = {_ALGORITHM: copy(jws.JWSRegistry.algorithms[_ALGORITHM])}
+    # RFC 9864 renames it so as to name the curve. Here a did:key does that, and other libraries know only this name.
+    algorithms[_ALGORITHM].security_warning = None
+
+
+_REGISTRY = _OnlyEdDSA(algorithms=[_ALGORITHM])
 
 
 class Rejected(Forbidden):
@@ -113,7 +119,7 @@ def digest(token: str) -> str:
 
 def _sign(key: Ed25519PrivateKey, kind: str, claims: _Signed) -> str:
     header = {"alg": _ALGORITHM, "typ": kind, "kid": f"{claims.iss}#{claims.iss.removeprefix('did:key:')}"}
-    return jws.serialize_compact(header, claims.model_dump_json(), OKPKey.import_key(key), [_ALGORITHM])
+    return jws.serialize_compact(header, claims.model_dump_json(), OKPKey.import_key(key), registry=_REGISTRY)
 
 
 def _open(text: str, kind: str, shape: type[Signed]) -> Signed:
@@ -125,7 +131,7 @@ def _open(text: str, kind: str, shape: type[Signed]) -> Signed:
         if (unverified.protected.get("alg"), unverified.protected.get("typ")) != (_ALGORITHM, kind):
             raise ValueError
         # The key is the issuer's name. One that the header offers is never used.
-        jws.deserialize_compact(text, OKPKey.import_key(key_of(claims.iss)), [_ALGORITHM])
+        jws.deserialize_compact(text, OKPKey.import_key(key_of(claims.iss)), registry=_REGISTRY)
     except BadSignatureError:
         raise Rejected("signature", "This token was altered, or its issuer did not sign it.", "bad_signature") from None
     except (JoseError, ValueError, TypeError, AttributeError, RecursionError):

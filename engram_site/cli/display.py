@@ -97,7 +97,7 @@ def erased(reply: Json) -> Iterator[str]:
     for source in reply["remaining_sources"]:
         yield f"The words remain in a {source['channel']}: `engram memories forget --source {source['id']}` erases it."
     for copy in reply.get("remaining_copies", ()):
-        yield f"A copy remains in the vault of {one_line(copy['owner'])}: `engram vault purge {copy['cid']}` removes it."
+        yield f"The vault of {one_line(copy['owner'])} has a copy: `engram vault purge {copy['cid']}` removes it."
 
 
 def secret(reply: Json) -> str:

@@ -37,9 +37,8 @@ class IpfsStorage(Storage):
 
     def listdir(self, path: str) -> tuple[list[str], list[str]]:
         entries = self._call("files/ls", arg=self._path(path), long=True)[0]["Entries"] or []
-        return [e["Name"] for e in entries if e["Type"] == _FOLDER], [
-            e["Name"] for e in entries if e["Type"] != _FOLDER
-        ]
+        folders = [entry["Name"] for entry in entries if entry["Type"] == _FOLDER]
+        return folders, [entry["Name"] for entry in entries if entry["Type"] != _FOLDER]
 
     def delete(self, name: str) -> None:
         with suppress(FileNotFoundError):

@@ -11,8 +11,8 @@ from vault.models import Holding
 UNBOUND = f"{PEOPLE} agent"
 
 
-def file(scene):
-    return {"file": ContentFile(scene.note().encode(), f"{scene.name()}.txt")}
+def file(scene, name="notes.txt"):
+    return {"file": ContentFile(scene.note().encode(), name)}
 
 
 def held(scene):
@@ -52,7 +52,7 @@ def ending(scene):
 
 def furnish(scene):
     headers = {"Authorization": f"Bearer {scene.owner.token}"}
-    assert scene.owner.client.post("/api/v1/vault", file(scene), headers=headers).status_code == 201
+    assert scene.owner.client.post("/api/v1/vault", file(scene, scene.name()), headers=headers).status_code == 201
 
 
 CASES = [

@@ -8,8 +8,8 @@ from django.db import transaction
 
 from accounts.sql import fetch
 
-# Being read leaves these traces.
-_LOGS = ("sharing_read", "accounts_signinfailure")
+# Being read or refused leaves these traces, and the event of a refused operation.
+_LOGS = ("sharing_read", "accounts_signinfailure", "accounts_unsealed")
 # Engram marks a dispute for the owner wherever the other memory is. The writing token never learns of it.
 _SIDE_EFFECTS = "ARRAY['last_used_at', 'last_login', 'disputed_by']"
 
@@ -32,7 +32,8 @@ def _every_row():
         f"SELECT '{table}'::text, to_jsonb(t) - {_SIDE_EFFECTS} FROM {table} t" for (table,) in tables
     )
     return f"""SELECT name, md5(row::text), coalesce(row->>'owner_id', row->>'user_id', row->>'actor_id', row->>'id')
-               FROM ({rows} OFFSET 0) every(name, row)"""
+               FROM ({rows} OFFSET 0) every(name, row)
+               WHERE row #>> '{{detail,operation,outcome}}' IS DISTINCT FROM 'refused' """
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-QUERIES = {"/vault": 0, "/vault/objects/{}": 0}
+QUERIES = {"/vault": 12, "/vault/objects/{}": 13}
 
 
 def grow(ana, bo, n):
