@@ -125,7 +125,8 @@ def delete_source(actor: Actor, *, id: str) -> Erased:
     source = _find(actor, id)
     going = [source.id, *consolidated_from(source).values_list("id", flat=True)]
     sources = models.Source.objects.filter(id__in=going)
-    copies = copies_of(actor, models.Memory.objects.none(), sources)
+    with_imported = sources | models.Source.objects.filter(import_part__run=source.id)
+    copies = copies_of(actor, models.Memory.objects.none(), with_imported)
     erased = erase_what_it_brought(actor, source) if source.channel == models.Channel.IMPORT else 0
     erased += erase_sources(actor, sources)
     audit(actor, "source.erased", source.id, memories=erased)

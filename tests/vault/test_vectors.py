@@ -21,7 +21,8 @@ def varint(stream):
     while byte := stream.read(1):
         number, shift = number | (byte[0] & 0x7F) << shift, shift + 7
         if byte[0] < 0x80:
-            return number
+            break
+    return number
 
 
 def blocks_in(car):
