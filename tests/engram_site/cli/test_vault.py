@@ -31,7 +31,7 @@ def test_forgetting_a_memory_names_its_copy(ana):
     [memory] = ana.api.remember("The boiler is serviced in May.")["memories"]
     cid = ana.ask("vault", "store", "--memory", memory["id"])["cid"]
 
-    assert f"engram vault purge {cid}" in ana.run("memories", "forget", memory["id"], "--yes")
+    assert f"engram vault purge {cid}" in ana.run("memories", "forget", memory["id"])
 
 
 def test_a_token_for_a_key_of_ones_own_verifies_with_no_server_and_is_redeemed(ana, bo, tmp_path):
