@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from engram_site.cli.operator import as_operator
-from engram_site.core import parts, preparation
+from engram_site.core import parts, preparation, versions
 from engram_site.core.errors import CoreError
 from engram_site.core.home import DEFAULT_HOST, DEFAULT_PORT, Home
 from engram_site.core.lifecycle import CHILD_DEFAULTS
@@ -84,9 +84,11 @@ def _require_prepared() -> None:
     preparation.load_project(home)
     preparation.check_database(home)
     from django.db import connection
-    from django.db.migrations.executor import MigrationExecutor
 
-    migrations = MigrationExecutor(connection)
+    connection.ensure_connection()
+    made, known = versions.of_database(connection.connection), versions.known_migrations()
     connection.close()
-    if migrations.migration_plan(migrations.loader.graph.leaf_nodes()):
-        raise CoreError("The database lacks this version's migrations. Run `engram run prepare` first.")
+    if made:
+        versions.refuse_newer(made, known, "The database", "Every part must be of the version that prepared it.")
+    if not made or versions.is_behind(made, known):
+        raise CoreError("The database is not ready for this version. Run `engram run prepare` first.")

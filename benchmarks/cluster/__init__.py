@@ -1,0 +1,1 @@
+"""A team's server on this machine: PostgreSQL, Redis, two web processes, two workers, beat and a proxy."""
