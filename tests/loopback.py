@@ -8,6 +8,8 @@ from functools import cache
 import pytest
 import uvicorn
 
+from engram_site.core.protocol import BoundedProtocol
+
 
 @pytest.fixture
 def loopback_url(transactional_db):
@@ -21,7 +23,9 @@ def _serve():
     from engram_site.asgi import application
 
     listener = socket.create_server(("127.0.0.1", 0))
-    server = uvicorn.Server(uvicorn.Config(application, log_config=None, lifespan="on", ws="none"))
+    server = uvicorn.Server(
+        uvicorn.Config(application, http=BoundedProtocol, log_config=None, lifespan="on", ws="none")
+    )
     thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
     thread.start()
     while not server.started:

@@ -120,7 +120,7 @@ class Cluster:
         environment = self.environment
         if name == "redis":
             # With a log on disk, so that killing it and wiping it are two different faults.
-            kept = ["--dir", str(self.data), "--save", "", "--appendonly", "yes"]
+            kept = ["--dir", str(self.logs), "--save", "", "--appendonly", "yes", "--appenddirname", f"redis-{port}"]
             command = [_program("redis-server"), "--bind", "127.0.0.1", "--port", port, *kept]
         elif name == "proxy":
             (self.logs / "Caddyfile").write_text(_PROXY.format(site=DEPLOY / "Caddyfile"))

@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.cluster.stack import WEBS, WORKERS, Cluster, services, wait_for
-from benchmarks.faults.audit import faults_of, unfinished_work
+from benchmarks.faults.audit import faults_of, planted_faults_missed, unfinished_work
 from benchmarks.faults.load import Writer
 from benchmarks.options import parser_for, positive
 from benchmarks.report import Measure, Report, Table, progress
@@ -38,23 +38,30 @@ class Storm:
         time.sleep(self.random.uniform(0.5, 2))
         fault()
         self.faults[name] += 1
-        dead = self.cluster.dead()
-        self.casualties.update(f"{part} after {name}" for part in dead)
-        for part in dead:
-            self.cluster.start(part)
         before = [writer.ledger.writes.total() for writer in self.writers]
-        wait_for("the callers to be served again", lambda: self._all_past(before))
+        wait_for("the callers to be served again", lambda: self._has_recovered(name, before))
 
-    def _all_past(self, counts: list[int]) -> bool:
+    def _has_recovered(self, fault: str, counts: list[int]) -> bool:
+        for part in self.cluster.dead():
+            self.casualties[f"{part} after {fault}"] += 1
+            self.cluster.start(part)
         for writer in self.writers:
             if writer.error:
                 raise writer.error
         return all(writer.ledger.writes.total() > count for writer, count in zip(self.writers, counts, strict=True))
 
     def kill(self, part: str) -> None:
+        wait_for("work to interrupt", lambda: self._is_working(part), pause=0.005)
+        time.sleep(self.random.uniform(0, 0.03))
         self.cluster.kill(part)
         time.sleep(self.random.uniform(0, 2))
         self.cluster.start(part)
+
+    def _is_working(self, part: str) -> bool:
+        if part in (*WORKERS, "redis"):
+            return bool(self.cluster.broker.hlen("unacked"))
+        urls = [self.cluster.web_urls[WEBS.index(part)]] if part in WEBS else self.cluster.web_urls
+        return any(writer.owner.waits_for in urls for writer in self.writers)
 
     def wipe_broker(self) -> None:
         """With the workers away, so that there are tasks to lose."""
@@ -120,6 +127,7 @@ def _report(storm: Storm, drained: float) -> Report:
         Measure("Grants revoked", sum(len(ledger.revoked) for ledger in ledgers)),
         Measure("Tasks wiped from the broker", storm.wiped_tasks),
         *(Measure(name, sum(faults[name] for faults in found), at_most=0) for name in found[0]),
+        Measure("Faults planted afterwards that the audit missed", planted_faults_missed(storm.writers[0]), at_most=0),
         Measure("Answers of 500", statuses[500], at_most=0),
         Measure("Seconds until queued work had finished", drained),
     ]

@@ -41,3 +41,16 @@ def faults_of(writer: Writer) -> dict[str, int]:
         "Revoked grants that came back": len(ledger.revoked & borrowed) + ledger.leaks,
         "Sources that failed": sum(source["status"] != "ready" for source in sources),
     }
+
+
+def planted_faults_missed(writer: Writer) -> int:
+    """Shows that the audit can fail: lose a note, keep another twice, and lend a revoked one again."""
+    before, owner = faults_of(writer), writer.owner
+    owner.send("DELETE", f"memories/{next(iter(writer.ledger.lent))}").raise_for_status()
+    revoked = next(iter(writer.ledger.revoked))
+    for _ in range(2):  # The deletion took one source away.
+        owner.post("remember", note=owner.send("GET", f"memories/{revoked}").json()["text"])
+    owner.post("grants", to="borrower", memory=revoked)
+    after = faults_of(writer)
+    planted = ("Statements lost", "Statements doubled", "Grants lost", "Revoked grants that came back")
+    return sum(after[name] <= before[name] for name in planted)

@@ -37,13 +37,14 @@ class Retrying:
 
     def __init__(self, urls: list[str], token: str, statuses: Counter[int]) -> None:
         self.urls, self.statuses = cycle(urls), statuses
+        self.waits_for = ""
         self.http = httpx.Client(headers={"Authorization": f"Bearer {token}"}, timeout=60, trust_env=False)
 
     def send(self, method: str, path: str, **request: Any) -> httpx.Response:
         headers, deadline = {"Idempotency-Key": secrets.token_hex(16)}, time.monotonic() + PATIENCE
         while time.monotonic() < deadline:
             try:
-                reply = self.http.request(method, f"{next(self.urls)}/api/v1/{path}", headers=headers, **request)
+                reply = self._attempt(method, path, headers=headers, **request)
             except httpx.TransportError:
                 self.statuses[0] += 1
             else:
@@ -52,6 +53,13 @@ class Retrying:
                     return reply
             time.sleep(0.3)
         raise TimeoutError(f"{method} {path} got no answer in {PATIENCE} s.")
+
+    def _attempt(self, method: str, path: str, **request: Any) -> httpx.Response:
+        self.waits_for = next(self.urls)
+        try:
+            return self.http.request(method, f"{self.waits_for}/api/v1/{path}", **request)
+        finally:
+            self.waits_for = ""
 
     def post(self, path: str, **body: Any) -> Any:
         return self.send("POST", path, json=body).raise_for_status().json()

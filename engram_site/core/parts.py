@@ -32,12 +32,14 @@ def serve(listener: socket.socket, on_ready: Sign, *, patience: int) -> None:
     from django.db import connection
 
     from engram_site.asgi import application
+    from engram_site.core.protocol import BoundedProtocol
     from memories.index.writing import warm_up
 
     warm_up()
     connection.close()  # Back to the pool: this thread only runs the event loop.
     config = uvicorn.Config(
         application,
+        http=BoundedProtocol,
         lifespan="on",
         ws="none",
         log_config=None,
