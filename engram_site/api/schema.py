@@ -74,7 +74,7 @@ def _replies(endpoint: Endpoint) -> dict[Any, Any]:
         return {204: None}
     returned = get_type_hints(endpoint.action)["return"]
     if returned is Download:
-        return {(200, "application/octet-stream"): OpenApiTypes.BINARY}
+        return {(200, "*/*"): OpenApiTypes.BINARY}  # A file keeps its own media type.
     # An action that can defer its work returns either its result or the pending source.
     done, *deferred = get_args(returned) or [returned]
     replies = {(endpoint.status, "application/json"): done}

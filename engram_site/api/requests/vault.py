@@ -34,7 +34,7 @@ class Renewing(WhoseVault):
     ttl_days = days_field("How many days to add. Default: as many as its policy has.")
 
 
-class Delegating(Strict):
+class ObjectDelegating(Strict):
     to = Line(help_text="A did:key, or a colleague's name.")
     ttl_seconds = serializers.IntegerField(required=False, min_value=1)
 

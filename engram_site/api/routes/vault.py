@@ -4,7 +4,7 @@ from actions import capabilities, vault
 from engram_site.api.endpoint import Endpoint
 from engram_site.api.requests.vault import (
     CapabilityFilters,
-    Delegating,
+    ObjectDelegating,
     ObjectFilters,
     Redeeming,
     Renewing,
@@ -26,7 +26,7 @@ ENDPOINTS = [
     Endpoint("POST", "vault/{id}/renew", vault.renew_object, Renewing),
     Endpoint("POST", "vault/{id}/prune", vault.prune_object, WhoseVault),
     Endpoint("POST", "vault/{id}/purge", vault.purge_object, WhoseVault),
-    Endpoint("POST", "vault/{id}/delegate", capabilities.delegate_object, Delegating, 201),
+    Endpoint("POST", "vault/{id}/delegate", capabilities.delegate_object, ObjectDelegating, 201),
     Endpoint("GET", "capabilities", capabilities.list_capabilities, CapabilityFilters),
     Endpoint("DELETE", "capabilities/{id}", capabilities.revoke_capability, WhoseVault, 204),
     Endpoint("POST", "capabilities/verify", capabilities.verify_capability, Verifying),
