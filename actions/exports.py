@@ -31,6 +31,7 @@ class ExportSummary(Reply):
     sources: int
     files: int
     file_bytes: int
+    vault_objects: int
     scoped_notes: int
     # Notes that rest on evidence, belong to a repository or await a new review. They enter no file.
     withheld_notes: int
@@ -57,6 +58,7 @@ def summarize_export(actor: Actor, *, project: str | None = None) -> ExportSumma
         sources=reach.sources.count(),
         files=files.count(),
         file_bytes=files.aggregate(all=Sum("size"))["all"] or 0,
+        vault_objects=reach.holdings.count(),
         scoped_notes=reach.count_notes(portable=True),
         withheld_notes=reach.count_notes(portable=False),
     )

@@ -18,7 +18,7 @@ _FILES = {"archive": "engram-export.zip", "yaml": "engrams.yaml"}
 def _saved(reply: dict[str, Any]) -> list[str]:
     if reply["format"] == "yaml":
         return [f"Wrote {reply['memories']:,} memories to {reply['file']}."]
-    kinds = ("memories", "sources", "files", "projects", "contexts", "scoped_notes")
+    kinds = ("memories", "sources", "files", "projects", "contexts", "vault_objects", "scoped_notes")
     held = ", ".join(f"{reply[kind]:,} {kind.replace('_', ' ')}" for kind in kinds if reply[kind]) or "nothing"
     lines = [f"Wrote {reply['file']} ({reply['bytes'] / 10**6:.1f} MB): {held}. `engram import` takes it."]
     if withheld := reply["withheld_notes"]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import accumulate
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Model
 
 from accounts.errors import Invalid
@@ -22,6 +23,9 @@ from porting.archive.landing import Deleted, Known, Landing, Skip, milliseconds_
 from recall.models import Turn
 from sharing.places import is_keyword
 from suggestions.models import Item, Progress, Recap
+from vault.keeping import store
+from vault.models import Holding
+from vault.policies import policy_for
 
 # A source that was pending counts as failed until its messages or files are here, so that no worker takes it.
 WAITING = "This waits for the rest of its archive."
@@ -277,6 +281,20 @@ def _note(landing: Landing, row: rows.Note) -> list[Model]:
     return []
 
 
+def _vault_object(landing: Landing, row: rows.VaultObject) -> list[Model]:
+    if landing.actor.service_id:
+        raise Skip("A subject has no vault.")
+    if Holding.objects.present().filter(owner=landing.owner_id, cid=row.cid).exists():
+        raise Known
+    copied = (landing.find("memories", origin) or landing.find("sources", origin) for origin in row.origins)
+    policy = policy_for(row.priority, row.replication, row.ttl_days, row.encrypt)
+    most = settings.ENGRAM_VAULT_MAX_MB * 2**20
+    with content_of(landing.archive, layout.vault_member(row.id), row.cid, most) as content:
+        holding, _ = store(landing.actor, content, row.name, policy, [each.id for each in copied if each])
+    landing.brought("vault", row.id, holding.id)
+    return []
+
+
 DRAFTERS: dict[str, Callable[[Landing, Any], list[Model]]] = {
     "projects": _project,
     "contexts": _context,
@@ -292,4 +310,5 @@ DRAFTERS: dict[str, Callable[[Landing, Any], list[Model]]] = {
     "items": _item,
     "turns": _turn,
     "notes": _note,
+    "vault": _vault_object,
 }

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from porting.archive.gathering import Fields, in_batches, rows_of, with_first_ids
@@ -44,7 +44,7 @@ def _engram(memory: Fields, project: str | None, taken: set[str]) -> Fields:
     engram |= {name: value for name, (value, usual) in settings.items() if value != usual or name in read}
     if "pinned" in read:
         engram["pinned"] = memory["commitment"] == "locked"
-    if own := _own_fields(memory, metadata):
+    if own := _own_fields(memory, metadata, _learned_at(engram) or memory["stated_at"]):
         engram["engram"] = own
     return {**{name: engram.pop(name) for name in _FIRST if name in engram}, **_sorted(engram)}
 
@@ -56,15 +56,23 @@ def _id_of(memory: Fields, given: Any, taken: set[str]) -> str:
     return given
 
 
-def _own_fields(memory: Fields, metadata: Fields) -> Fields:
+def _own_fields(memory: Fields, metadata: Fields, learned_at: datetime) -> Fields:
     """What PLUR has no field for."""
     own = {
         "type": memory["type"] == "episodic" and "episodic",
-        "occurred_at": memory["occurred_at"] != memory["stated_at"] and _spelled(memory["occurred_at"]),
+        "occurred_at": (occurred := _spelled(memory["occurred_at"])) != _spelled(learned_at) and occurred,
         "by_assistant": memory["by_assistant"],
         "metadata": metadata,
     }
     return {name: value for name, value in own.items() if value}
+
+
+def _learned_at(engram: Fields) -> datetime | None:
+    try:
+        time = datetime.fromisoformat(engram["temporal"]["learned_at"])
+        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    except (KeyError, TypeError, ValueError, OverflowError):
+        return None
 
 
 def _sorted(value: Any) -> Any:

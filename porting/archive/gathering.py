@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import groupby, islice
 from typing import Any, TypeVar
 from uuid import UUID
@@ -9,6 +10,7 @@ from uuid import UUID
 from django.db.models import F, Model, Q, QuerySet
 
 from memories import models
+from memories.files import open_file
 from notes.models import Layer, Scope
 from porting.archive import rows
 from porting.archive.columns import shared
@@ -17,13 +19,14 @@ from porting.archive.models import Arrival
 from porting.archive.reach import Reach
 from sharing.places import nameable, workable_projects
 from suggestions.models import Progress
+from vault import replicas
 
 Fields = dict[str, Any]
 Batches = Iterator[list[Fields]]
 Thing = TypeVar("Thing")
 
-# The key under which a row carries the `StoredFile` of its bytes. It is no field of the archive.
-FILE = "stored_file"
+# The key under which a row carries a function that opens its bytes. It is no field of the archive.
+FILE = "open"
 _OPTIONS = [field.alias or name for name, field in rows.Options.model_fields.items()]
 
 
@@ -127,7 +130,10 @@ def _versions(reach: Reach) -> Batches:
     versions = models.ArtifactVersion.objects.filter(artifact__source__in=reach.sources).order_by("artifact", "number")
     for batch in _batches(versions, rows.Version, "file", size=4):  # Each may hold the text of a whole book.
         files = models.StoredFile.objects.in_bulk([row["file"] for row in batch])
-        yield [row | {FILE: (file := files[row["file"]]), "cid": file.cid, "size": file.size} for row in batch]
+        for row in batch:
+            file = files[row["file"]]
+            row |= {FILE: partial(open_file, file), "cid": file.cid, "size": file.size}
+        yield batch
 
 
 def _memories(reach: Reach) -> Batches:
@@ -256,6 +262,14 @@ def _notes(reach: Reach) -> Batches:
             yield [{"id": note.id, "archived": note.archived, "revisions": wordings} | place]
 
 
+def _vault(reach: Reach) -> Batches:
+    for holding in reach.holdings.order_by("cid").iterator():
+        present = {*reach.lasting.filter(id__in=holding.origins).values_list("id", flat=True)}
+        present |= {*reach.sources.filter(id__in=holding.origins).values_list("id", flat=True)}
+        own = {"encrypt": holding.encrypted, "origins": [id for id in holding.origins if id in present]}
+        yield [vars(holding) | own | {FILE: partial(replicas.read, holding)}]
+
+
 def scope_path(scope: Scope | None) -> list[str]:
     return [] if scope is None or scope.kind == Layer.ORGANIZATION else [*scope_path(scope.parent), scope.name]
 
@@ -275,4 +289,5 @@ _GATHERERS: dict[str, Callable[[Reach], Batches]] = {
     "items": _items,
     "turns": _turns,
     "notes": _notes,
+    "vault": _vault,
 }

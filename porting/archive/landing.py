@@ -31,6 +31,8 @@ from porting.tombstones import deleted_among
 from recall.models import Turn
 from sharing.models import ContextGrant, ProjectGrant
 from suggestions.models import Item, Recap
+from vault.keeping import PURGE
+from vault.models import Holding
 
 # The owner's events that show that something with this id has been here.
 _TRACES = {
@@ -39,6 +41,7 @@ _TRACES = {
     "sources": ["source.kept", "source.erased"],
     "inbox": ["recap.drafted", "recap.accepted", "recap.rejected"],
     "notes": ["note.deleted", "note.revised"],
+    "vault": [PURGE],
 }
 _NARROWED = "It was made private, since you have shared the place that it joins."
 
@@ -131,7 +134,9 @@ class Landing:
 
     def new_id(self, part: str, origin: UUID) -> UUID:
         """The id of a new row. It sorts where the old one did."""
-        local = self.id_at(origin.int >> 80)
+        return self.brought(part, origin, self.id_at(origin.int >> 80))
+
+    def brought(self, part: str, origin: UUID, local: UUID) -> UUID:
         self.arriving.append(Arrival(owner_id=self.owner_id, part=part, origin=origin, local=local, run=self.run))
         return local
 
@@ -198,6 +203,7 @@ class Landing:
             "memories": Memory.objects.filter(owner=me).only("id", "tier"),
             "inbox": Recap.objects.filter(recipient=me),
             "items": Item.objects.filter(recap__recipient=me).only("id"),
+            "vault": Holding.objects.present().filter(owner=me),
             "turns": Turn.objects.filter(owner=me).only("id"),
         }
         return own[part]

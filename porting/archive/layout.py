@@ -27,3 +27,7 @@ def part_of(member: str) -> str | None:
 
 def version_member(artifact: UUID, number: int) -> str:
     return f"files/{artifact}/{number}"
+
+
+def vault_member(id: UUID) -> str:
+    return f"files/vault/{id}"

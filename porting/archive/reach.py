@@ -16,6 +16,7 @@ from recall.models import Turn
 from sharing.places import in_binding
 from sharing.readable import readable
 from suggestions.models import Item, Recap
+from vault.models import Holding
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,12 @@ class Reach:
     @property
     def items(self) -> QuerySet[Item]:
         return Item.objects.filter(recap__in=self.recaps, action__in=ACTIONS)
+
+    @property
+    def holdings(self) -> QuerySet[Holding]:
+        """The vault's objects belong to no project."""
+        own = Holding.objects.active().filter(owner=self.actor.user_id)
+        return own.none() if self.actor.binding else own
 
     @cached_property
     def notes(self) -> list[Reading]:

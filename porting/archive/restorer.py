@@ -47,6 +47,8 @@ def restore_step(run: Import, archive: ZipFile) -> bool:
     members, done = members_of(archive), int(run.cursor.get("member", 0))
     if not done and run.source.project_id:
         run.remark(Remark("left_out", "An archive brings its own projects, so the one that was named is not used."))
+        # Deleting that project would otherwise erase this import, and with it all that the archive brought.
+        Source.objects.filter(id=run.pk).update(project=None)
     if done < len(members):
         _restore_member(run, archive, members[done])
     else:
@@ -71,8 +73,8 @@ def _restore_member(run: Import, archive: ZipFile, member: str) -> None:
     seen[part] = seen.get(part, 0) + len(good) + sum(remark.kind == "skipped" for remark in remarks)
     for remark in remarks:
         run.remark(remark)
-    # One bad row costs only itself.
-    if _attempt(run, archive, member, good):
+    # One bad row costs only itself. What a row writes to the vault's stores cannot be rolled back with another's.
+    if part == "vault" or _attempt(run, archive, member, good):
         for row in good:
             if error := _attempt(run, archive, member, [row]):
                 reason = str(error) if isinstance(error, Skip | Refusal) else "The database does not take its values."

@@ -14,6 +14,7 @@ from memories.artifacts.readers.formats import Format
 from notes.models import MAX_TITLE, Layer, Purpose
 from recall.models import Turn as StoredTurn
 from suggestions import models as inbox
+from vault.policies import MOST_DAYS, MOST_REPLICAS
 
 _MOST_TEXT = 2_000_000
 
@@ -327,6 +328,19 @@ class Note(Row):
     revisions: Annotated[list[Wording], Field(min_length=1, max_length=1000)]
 
 
+class VaultObject(Row):
+    id: UUID
+    name: Annotated[str, Field(max_length=255)]
+    cid: str
+    size: Annotated[int, Field(ge=0)]
+    priority: Literal["critical", "standard", "temporary", "ephemeral"]
+    replication: Annotated[int, Field(ge=1, le=MOST_REPLICAS)]
+    ttl_days: Annotated[int, Field(ge=1, le=MOST_DAYS)]
+    encrypt: bool
+    # The memories and artifacts that it is a copy of.
+    origins: Ids
+
+
 # In the order of an import: each part refers only to those above it.
 PARTS: dict[str, type[Row]] = {
     "projects": Project,
@@ -343,4 +357,5 @@ PARTS: dict[str, type[Row]] = {
     "items": Item,
     "turns": Turn,
     "notes": Note,
+    "vault": VaultObject,
 }

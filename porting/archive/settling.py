@@ -17,6 +17,8 @@ from porting.tombstones import leaving_no_tombstones
 from recall.models import Turn
 from sharing import departures
 from suggestions.models import Recap
+from vault.keeping import purge
+from vault.models import Holding
 
 _UNDONE_PER_STEP = 500
 
@@ -89,6 +91,12 @@ def _remove_notes(run: Import, ids: list[UUID]) -> list[UUID]:
     return list(Note.objects.filter(id__in=ids).values_list("id", flat=True))
 
 
+def _remove_holdings(run: Import, ids: list[UUID]) -> list[UUID]:
+    for holding in Holding.objects.locked().present().filter(id__in=ids, owner=run.actor.user_id):
+        purge(run.actor, holding)
+    return []
+
+
 def _remove_contexts(run: Import, ids: list[UUID]) -> list[UUID]:
     contexts = Context.objects.filter(id__in=ids, owner=run.actor.user_id)
     for context in contexts.filter(*_unused("context"), grants=None):
@@ -111,6 +119,7 @@ _REMOVERS = {
     "turns": _remove_turns,
     "inbox": _remove_recaps,
     "notes": _remove_notes,
+    "vault": _remove_holdings,
     "contexts": _remove_contexts,
     "projects": _remove_projects,
 }

@@ -9,7 +9,6 @@ from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from accounts.errors import Unavailable
-from memories.files import open_file
 from porting.archive import layout
 from porting.archive.gathering import FILE, Fields, rows_of
 from porting.archive.reach import Reach
@@ -88,7 +87,13 @@ class _Writer:
         if (content := opened(row)) is None:
             self.lost_files += 1
             return
-        entry = _entry(layout.version_member(row["artifact"], row["number"]))
+        name = (
+            layout.version_member(row["artifact"], row["number"])
+            if "artifact" in row
+            else layout.vault_member(row["id"])
+        )
+        entry = _entry(name)
+        entry.file_size = row["size"]  # By which the zip knows whether it needs 64 bits.
         with content, self.archive.open(entry, "w") as member:
             while block := content.read(_BLOCK_BYTES):
                 member.write(block)
@@ -98,9 +103,10 @@ class _Writer:
 def opened(row: Fields) -> IO[bytes] | None:
     """Take a row's bytes from it. None if the server has lost them, which must not cost the user all the rest."""
     try:
-        return open_file(row.pop(FILE))
+        content: IO[bytes] = row.pop(FILE)()
     except Unavailable:
         return None
+    return content
 
 
 def _entry(name: str) -> ZipInfo:

@@ -19,6 +19,7 @@ class ExportSummary(TypedDict):
     sources: int
     files: int
     file_bytes: int
+    vault_objects: int
     scoped_notes: int
     withheld_notes: int
 
