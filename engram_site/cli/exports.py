@@ -36,7 +36,7 @@ def _saved(reply: dict[str, Any]) -> list[str]:
     help="Default: yaml if FILE ends in .yaml or .yml, else archive.",
 )
 @click.option("--project", "-p", help="Only what you keep in this project. Default: everything.")
-@answers(_saved)
+@answers(_saved, uploads=True)
 def export(engram: Engram, file: str | None, format: str | None, project: str | None) -> dict[str, Any]:
     """Write all of your own data to FILE as an archive, or your memories as YAML. `-` prints it.
 

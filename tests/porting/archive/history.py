@@ -36,14 +36,14 @@ class History:
             )
 
     def remember(self, words, n):
-        traits = [{}, {"tags": ["a b", "c"], "metadata": {"n": n, "words": [words, 1e300]}}, {"commitment": "locked"}][
+        traits = [{}, {"tags": ["a b", "c"], "metadata": {"n": n, "words": [words, 1.5]}}, {"commitment": "locked"}][
             n % 3
         ]
         self.user.post("remember", note=f"Noted on 3 May: {words}", intent=words, **traits, **self.place(n))
 
     def repeat(self, words, n):
         for _ in range(2):
-            self.user.remember("Always write the test first.", **self.place(n))
+            self.user.remember("Always write the test first.", metadata={"large": 1e300}, **self.place(n))
 
     def dispute(self, words, n):
         for port in (5432, 6543):

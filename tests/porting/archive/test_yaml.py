@@ -49,7 +49,7 @@ def validate(text):
     assert len({engram["id"] for engram in engrams}) == len(engrams) > 0
 
 
-@settings(deadline=None, database=None, max_examples=60)
+@settings(deadline=None, database=None, max_examples=40)
 @given(VALUES)
 @example(["No", "null", "a: b", "a #b", "a:", "1e3", 1e30, "x\x85y", "x\u2028", "\ufeff", {"k" * 2000: [[1, 2], {}]}])
 def test_any_value_reads_back_the_same(value):

@@ -1,4 +1,4 @@
-QUERIES = {"/export": 23}
+QUERIES = {"/export": 24}
 
 
 def grow(ana, bo, n):
