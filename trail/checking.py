@@ -10,10 +10,10 @@ from django.db.models.functions import Coalesce
 
 from accounts.models import AuditEvent, Unsealed
 from trail import log
-from trail.entries import entries_for
+from trail.entries import entries_for, leaf_of
 from trail.merkle import HASH_BYTES, Frontier
 from trail.models import Checkpoint, Leaf
-from trail.proofs import Unproven, hash_of
+from trail.proofs import Unproven
 
 STRETCH = 10_000
 
@@ -39,7 +39,8 @@ def faults_outside() -> Iterator[str]:
 def _changed_rows(positions: range, frontier: Frontier) -> Iterator[str]:
     rows = Leaf.objects.filter(position__gte=positions.start, position__lt=positions.stop)
     leaves = {
-        position: (event, bytes(hashes)) for position, event, hashes in rows.values_list("position", "event", "hashes")
+        position: (str(event), bytes(hashes))
+        for position, event, hashes in rows.values_list("position", "event", "hashes")
     }
     entries = entries_for([event for event, _ in leaves.values()])
     signed = {row.size: row for row in Checkpoint.objects.filter(size__gt=positions.start, size__lte=positions.stop)}
@@ -49,7 +50,7 @@ def _changed_rows(positions: range, frontier: Frontier) -> Iterator[str]:
         event, hashes = leaves[position]
         if event not in entries:
             yield f"Event {event}, at position {position}, has been removed."
-        elif hash_of(entries[event]) != hashes[:HASH_BYTES]:
+        elif leaf_of(entries[event]) != hashes[:HASH_BYTES]:
             yield f"Event {event}, at position {position}, has been changed."
         if b"".join(frontier.append(hashes[:HASH_BYTES])) != hashes:
             raise Unproven(f"The log's hashes have been changed, at or before position {position}.")

@@ -1,16 +1,15 @@
 """An audit row as the log holds it. Every leaf's hash depends on this form, so it can never change."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
-from uuid import UUID
 
-from django.db.models import TextField
-from django.db.models.functions import Cast
+import orjson
 
-from accounts.models import AuditEvent
-from trail.proofs import LARGEST
+from accounts.sql import fetch
+from trail.merkle import leaf_hash
+from trail.proofs import LARGEST, hash_of
 
 
 def _integer(digits: str) -> int | str:
@@ -21,22 +20,32 @@ def _integer(digits: str) -> int | str:
 _DETAIL = json.JSONDecoder(parse_float=str, parse_int=_integer)
 
 
-def entries_for(ids: Collection[UUID]) -> dict[UUID, dict[str, Any]]:
-    rows = AuditEvent.objects.filter(id__in=ids).values_list(
-        "id", "at", "actor", "token_label", "verb", "subject", Cast("detail", TextField())
-    )
+_ROWS = """
+    SELECT id::text, at, actor_id::text, token_label, verb, subject::text, detail::text
+    FROM accounts_auditevent WHERE id = ANY(string_to_array(%s, ',')::uuid[])
+"""
+
+
+def entries_for(ids: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """Ids are text here: making objects of them would cost more than the hashing."""
     return {
         event_id: {
-            "id": str(event_id),
+            "id": event_id,
             "at": timestamp(at),
-            "actor": actor and str(actor),
+            "actor": actor,
             "token_label": token_label,
             "type": verb,
-            "subject": subject and str(subject),
+            "subject": subject,
             "detail": _DETAIL.decode(detail),
         }
-        for event_id, at, actor, token_label, verb, subject, detail in rows
+        for event_id, at, actor, token_label, verb, subject, detail in fetch(_ROWS, [",".join(ids)])
     }
+
+
+def leaf_of(entry: dict[str, Any]) -> bytes:
+    """As `hash_of`, several times faster. An entry has no floats, so only beyond ASCII could the two forms differ."""
+    written = orjson.dumps(entry, option=orjson.OPT_SORT_KEYS)
+    return leaf_hash(written) if written.isascii() else hash_of(entry)
 
 
 def timestamp(at: datetime) -> str:

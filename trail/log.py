@@ -5,16 +5,23 @@ from uuid import UUID
 
 from django.conf import settings
 
+from accounts.sql import fetch
 from trail import merkle, proofs
 from trail.entries import entries_for, timestamp
 from trail.keys import installation_did
 from trail.models import Anchor, Checkpoint, Leaf
 from trail.proofs import Unproven
 
+_LATEST = "SELECT organization_id, size, root, at, signer, signature FROM trail_checkpoint ORDER BY size DESC LIMIT 1"
+_HASHES = "SELECT position, hashes FROM trail_leaf WHERE position = ANY(%s::bigint[])"
+
 
 def latest_checkpoint() -> proofs.Checkpoint | None:
-    row = Checkpoint.objects.order_by("size").last()
-    return published(row) if row else None
+    for log, size, root, at, signer, signature in fetch(_LATEST):
+        return published(
+            Checkpoint(organization_id=log, size=size, root=root, at=at, signer=signer, signature=signature)
+        )
+    return None
 
 
 def checkpoint_at(size: int) -> proofs.Checkpoint | None:
@@ -64,7 +71,7 @@ def receipt_for(event_id: UUID) -> proofs.Receipt | None:
         raise Unproven("The checkpoint that sealed this event has been removed.")
     vouch_for(checkpoint := published(row), frontier_at(row.size).root)
     receipt = proofs.Receipt(
-        event=entries_for([event_id])[event_id],
+        event=entries_for([str(event_id)])[str(event_id)],
         position=position,
         path=_path(merkle.inclusion_nodes(position, row.size)),
         checkpoint=checkpoint,
@@ -86,7 +93,7 @@ def _path(nodes: Sequence[range]) -> list[str]:
 
 
 def _stored(peaks: Sequence[merkle.Peak]) -> dict[merkle.Peak, bytes]:
-    leaves = dict(Leaf.objects.filter(position__in={peak.last for peak in peaks}).values_list("position", "hashes"))
+    leaves = dict(fetch(_HASHES, [[peak.last for peak in peaks]]))
     hashes = {}
     for peak in peaks:
         start = peak.height * merkle.HASH_BYTES

@@ -4,37 +4,51 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from accounts.models import Unsealed
 from accounts.sql import fetch, take_turns
 from accounts.tenancy import current_organization_id
 from trail import log, proofs
-from trail.entries import entries_for, timestamp
+from trail.entries import entries_for, leaf_of, timestamp
 from trail.keys import signing_key
 from trail.merkle import Frontier
-from trail.models import Checkpoint, Leaf
 
 BATCH = 2000
 
+_FIRST_ID = UUID(int=0)
+_ANY_WAITS = "SELECT 1 FROM accounts_unsealed LIMIT 1"
+_LAST_LEAF = "SELECT position, event FROM trail_leaf ORDER BY position DESC LIMIT 1"
+# A range, because the plan for a list of rows, if made while the queue was empty, reads the whole queue for each batch.
+_TAKE = """
+    WITH batch AS (SELECT event FROM accounts_unsealed WHERE event > %(after)s ORDER BY event LIMIT %(most)s)
+    DELETE FROM accounts_unsealed
+    WHERE event > %(after)s AND event <= (SELECT event FROM batch ORDER BY event DESC LIMIT 1)
+    RETURNING event::text
+"""
 _APPEND = """
     INSERT INTO trail_leaf (organization_id, position, event, hashes)
-    SELECT %s::bigint, %s::bigint + number - 1, event, hashes
-    FROM unnest(%s::uuid[], %s::bytea[]) WITH ORDINALITY AS leaves (event, hashes, number)
+    SELECT %s::bigint, %s::bigint + number - 1, event::uuid, decode(hashes, 'hex')
+    FROM unnest(string_to_array(%s, ','), string_to_array(%s, ',')) WITH ORDINALITY AS leaves (event, hashes, number)
+"""
+_SIGNED = """
+    INSERT INTO trail_checkpoint (organization_id, size, root, at, signer, signature) VALUES (%s, %s, %s, %s, %s, %s)
 """
 
 
 def seal_batch() -> bool:
     """Seal some of the current organization's waiting rows, and say whether more may wait."""
-    if not Unsealed.objects.exists():
+    if not fetch(_ANY_WAITS):
         return False
     organization_id = current_organization_id()
     assert organization_id
     take_turns("seal", str(organization_id))
     frontier, last_event = _end_of_log()
-    if ids := _take_waiting(last_event):
+    # Going on from the last id spares each batch of a backlog the walk over all that those before it deleted.
+    ids = _take(last_event, BATCH)
+    ids += _take(_FIRST_ID, BATCH - len(ids))
+    if ids:
         start, entries = frontier.size, entries_for(ids)
         # A row that went while it waited gets a leaf too, so that its removal shows.
-        hashes = [b"".join(frontier.append(proofs.hash_of(entries.get(id) or {"id": str(id)}))) for id in ids]
-        fetch(_APPEND, [organization_id, start, ids, hashes])
+        hashes = [b"".join(frontier.append(leaf_of(entries.get(id) or {"id": id}))).hex() for id in ids]
+        fetch(_APPEND, [organization_id, start, ",".join(ids), ",".join(hashes)])
         _sign(organization_id, frontier)
     return len(ids) == BATCH
 
@@ -42,7 +56,7 @@ def seal_batch() -> bool:
 def _end_of_log() -> tuple[Frontier, UUID]:
     """Raises `Unproven` for a log that was tampered with, which a new signature would otherwise make good."""
     checkpoint = log.latest_checkpoint()
-    position, event = Leaf.objects.order_by("position").values_list("position", "event").last() or (-1, UUID(int=0))
+    [(position, event)] = fetch(_LAST_LEAF) or [(-1, _FIRST_ID)]
     if position + 1 != (checkpoint.size if checkpoint else 0):
         raise proofs.Unproven("The log does not end where its last checkpoint says.")
     frontier = log.frontier_at(position + 1)
@@ -51,18 +65,11 @@ def _end_of_log() -> tuple[Frontier, UUID]:
     return frontier, event
 
 
-def _take_waiting(last_event: UUID) -> list[UUID]:
-    waiting = Unsealed.objects.order_by("event").values_list("event", flat=True)
-    # Going on from the last id spares each batch of a backlog the walk over all that those before it deleted.
-    ids = list(waiting.filter(event__gt=last_event)[:BATCH])
-    ids += waiting.filter(event__lte=last_event)[: BATCH - len(ids)]
-    Unsealed.objects.filter(event__in=ids).delete()
-    return ids
+def _take(after: UUID, most: int) -> list[str]:
+    return sorted(event for (event,) in fetch(_TAKE, {"after": after, "most": most}))
 
 
 def _sign(organization_id: int, frontier: Frontier) -> None:
     now, size, root = timezone.now(), frontier.size, frontier.root
     signed = proofs.Checkpoint.signed(signing_key(), log=organization_id, size=size, root=root, at=timestamp(now))
-    Checkpoint.objects.create(
-        size=size, root=root, at=now, signer=signed.signer, signature=bytes.fromhex(signed.signature)
-    )
+    fetch(_SIGNED, [organization_id, size, root, now, signed.signer, bytes.fromhex(signed.signature)])

@@ -92,8 +92,9 @@ def test_later_checkpoints_are_proven_to_extend_earlier_ones(ana):
 
 def test_no_detail_can_stop_the_sealing(ana):
     with ana.actor() as actor:
-        audit(actor, "odd", None, huge=2**63, tiny=1e-300, words={"é\U0001f600": ["\u2028"]})
-    proof = receipt(ana, ana.get("audit")["results"][0]["id"])
+        audit(actor, "odd", None, huge=2**63, tiny=1e-300, keys={"\U0001f600": ["\u2028"], "\uffee": 1})
+        audit(actor, "odd", None, every="".join(map(chr, range(1, 128))), plain=[-1, True, None, 0.5, {}])
+    _, proof = (receipt(ana, event["id"]) for event in ana.get("audit")["results"][:2])
     assert proof.event["detail"]["huge"] == str(2**63)
     Receipt.model_validate(json.loads(json.dumps(proof.model_dump()))).verify()
 
