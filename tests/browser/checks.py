@@ -12,5 +12,6 @@ _RUN = """async (exclude) => {
 
 def violations(page, besides=()):
     """The serious and critical ones that axe-core finds."""
-    page.evaluate(AXE_SCRIPT)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
     return [tuple(found) for found in page.evaluate(_RUN, list(besides))]

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from functools import cache
 
 import pytest
 from django.conf import settings
@@ -12,6 +13,11 @@ from memories.embedding.files import DEFAULT_MODEL, fetch_model
 from tests.engram_site.core.installation import Installation
 
 _FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# These spare much work: Chromium's toolbar is made of web pages, and no page lives long enough to gain by optimizing.
+_UNUSED = "InitialWebUI PreloadTopChromeWebUI WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIReloadButton PaintHolding"
+_UNUSED += " SpareRendererForSitePerProcess HttpsUpgrades MediaRouter OptimizationHints NetworkTimeServiceQuerying"
+_FLAGS += [f"--disable-features={','.join(_UNUSED.split())}", "--disable-software-rasterizer"]
+_FLAGS += ["--js-flags=--max-opt=1 --single-threaded --min-semi-space-size=32"]
 
 expect.set_options(timeout=20_000)
 
@@ -35,8 +41,13 @@ def core(tmp_path_factory):
     installation.run("stop")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def admin_token(core):
+    return _approving_token(core)
+
+
+@cache
+def _approving_token(core):
     return core.ask("token", "add", core.call("GET", "whoami")["name"], "--approve")["token"]
 
 

@@ -10,7 +10,7 @@ from tests.browser.checks import violations
 
 def test_a_person_signs_in_consents_and_is_sent_back(core, join, open_page):
     url = core.home.launch().local_url
-    back = f"{url.replace('127.0.0.1', 'localhost')}/healthz"
+    back = f"{url.replace('127.0.0.1', 'localhost')}/sign-in"
     details = {"client_name": "A connector", "redirect_uris": [back]}
     client_id = httpx.post(f"{url}/register", json=details, trust_env=False, timeout=60).json()["client_id"]
     join("cleo")

@@ -3,6 +3,7 @@
 import re
 from urllib.parse import parse_qsl, urlsplit
 
+from axe_playwright_python.base import AXE_SCRIPT
 from django.urls import URLPattern, resolve
 
 from engram_site.explorer.parts import parts
@@ -35,9 +36,10 @@ def walk(page, starts):
 
 
 def test_every_page_is_accessible_and_fits_a_phone(core, open_page):
-    page = open_page()
-    reached, faults = set(), {}
-    for n, name in enumerate(walk(page, furnish(core, page))):
+    page, reached, faults = open_page(), set(), {}
+    starts = furnish(core, page)
+    page.add_init_script(AXE_SCRIPT)  # Sent and compiled once.
+    for n, name in enumerate(walk(page, starts)):
         reached.add(name)
         # The sidebar is most of the work, and the same everywhere but for its settings.
         found = violations(page, besides=[] if n < 2 or name in ("tokens", "members") else ["#sidebar"])

@@ -1,6 +1,7 @@
 """After each step: what every token reads, in every place where it may work, against the model."""
 
 from accounts.errors import NotFound, Unauthenticated
+from accounts.sql import fetch
 from accounts.tokens import authenticated
 from sharing.places import working
 from sharing.readable import readable
@@ -49,4 +50,7 @@ def _reads(actor, where):
         placed = working(actor, **where, allow_all=True)
     except NotFound:
         return None
-    return {str(memory_id) for memory_id in readable(placed).memories.values_list("id", flat=True)}
+    allowed = readable(placed)
+    return {
+        row[0] for row in fetch(f"SELECT id::text FROM memories_memory m WHERE {allowed.where('m')}", allowed.params)
+    }

@@ -11,7 +11,7 @@ from accounts.sql import fetch
 # Being read or refused leaves these traces, and the event of a refused operation.
 _LOGS = ("sharing_read", "accounts_signinfailure", "accounts_unsealed")
 # Engram marks a dispute for the owner wherever the other memory is. The writing token never learns of it.
-_SIDE_EFFECTS = "ARRAY['last_used_at', 'last_login', 'disputed_by']"
+_SIDE_EFFECTS = ("last_used_at", "last_login", "disputed_by")
 
 
 class Row(NamedTuple):
@@ -27,13 +27,20 @@ def rows_of(caller):
 
 @cache
 def _every_row():
-    tables = fetch("SELECT relname::text FROM pg_class WHERE relrowsecurity AND relname <> ALL(%s)", [list(_LOGS)])
-    rows = " UNION ALL ".join(
-        f"SELECT '{table}'::text, to_jsonb(t) - {_SIDE_EFFECTS} FROM {table} t" for (table,) in tables
+    tables = fetch(
+        """SELECT relname::text, array_agg(attname::text) FROM pg_class c JOIN pg_attribute ON attrelid = c.oid
+           WHERE relrowsecurity AND relname <> ALL(%s) AND attnum > 0 AND NOT attisdropped GROUP BY 1""",
+        [list(_LOGS)],
     )
-    return f"""SELECT name, md5(row::text), coalesce(row->>'owner_id', row->>'user_id', row->>'actor_id', row->>'id')
-               FROM ({rows} OFFSET 0) every(name, row)
-               WHERE row #>> '{{detail,operation,outcome}}' IS DISTINCT FROM 'refused' """
+    return " UNION ALL ".join(_rows_in(table, columns) for table, columns in tables)
+
+
+def _rows_in(table, columns):
+    compared = ", ".join(f'"{column}"' for column in columns if column not in _SIDE_EFFECTS)
+    owners = [f"{column}::text" for column in ("owner_id", "user_id", "actor_id", "id") if column in columns]
+    kept = "detail #>> '{operation,outcome}' IS DISTINCT FROM 'refused'" if table == "accounts_auditevent" else "true"
+    return f"""SELECT '{table}'::text, md5(ROW({compared})::text), coalesce({", ".join([*owners, "NULL"])})
+               FROM {table} WHERE {kept}"""
 
 
 @contextmanager

@@ -21,7 +21,7 @@ def closed_port():
 
 @pytest.fixture(scope="module")
 def external_url():
-    with temporary_postgres() as url:
+    with temporary_postgres(migrated=True) as url:
         yield url
 
 
