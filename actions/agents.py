@@ -24,6 +24,7 @@ from actions.vault_copies import copies_where
 from memories.erasure import erase_where
 from sharing import departures, endings
 from sharing.locks import hold_users
+from sharing.models import Task
 from sharing.places import working
 
 
@@ -33,6 +34,8 @@ class Agent(Reply):
     status: User.Status
     responsible: str
     parent: str | None
+    # The name of the task that it was made for.
+    task: str | None
     created_at: datetime
 
 
@@ -182,6 +185,7 @@ def _set_status(actor: Actor, reference: str, status: User.Status, verb: str) ->
 
 def _describe(agents: Sequence[User]) -> list[Agent]:
     names = user_names(elder for agent in agents for elder in agent.lineage)
+    tasks = dict(Task.objects.filter(agent__in=agents).values_list("agent", "name"))
     return [
         Agent(
             id=agent.id,
@@ -189,6 +193,7 @@ def _describe(agents: Sequence[User]) -> list[Agent]:
             status=User.Status(agent.status),
             responsible=names[agent.lineage[0]],
             parent=names[agent.lineage[-1]] if len(agent.lineage) > 1 else None,
+            task=tasks.get(agent.id),
             created_at=agent.created_at,
         )
         for agent in agents

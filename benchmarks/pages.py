@@ -1,6 +1,7 @@
 """How long each Explorer page takes for the large user of a home that `benchmarks.scale --home` has loaded."""
 
 import json
+import re
 from http.client import HTTPConnection
 from http.cookies import SimpleCookie
 from pathlib import Path
@@ -13,10 +14,9 @@ from benchmarks.report import Measure, Report, progress
 from benchmarks.timing import interleaved, percentile, timed
 
 TARGET_MS = 100
-PLAIN_PAGES = """/memories /memories?status=retired /memories?borrowed=true /memories?type=terminological /inbox /chat
-    /articles /graph /timeline /timeline/changes /brief /health /projects /projects/contexts /sharing /sharing/map
-    /sharing/with-me /sharing/handoffs /sharing/tasks /sharing/reads /sharing/transfers /agents /sources /tokens
-    /members /audit /system /notes /account /remember"""
+FILTERED = ["/memories?status=retired", "/memories?borrowed=true", "/memories?type=terminological"]
+# A link with no id and no query. Those that download say so before their tag ends.
+_PLAIN_LINK = re.compile(r'<a [^>]*href="(/(?!api/|admin/)[a-z/-]+)"(?![^>]* download)')
 
 
 class Browser:
@@ -27,18 +27,27 @@ class Browser:
         self._connection, self._cookies = HTTPConnection(url.netloc), SimpleCookie()
         self.open(url.path, expect=302)
 
-    def open(self, path: str, expect: int = 200) -> None:
+    def open(self, path: str, expect: int = 200) -> bytes:
         cookies = "; ".join(f"{name}={cookie.coded_value}" for name, cookie in self._cookies.items())
         self._connection.request("GET", path, headers={"Cookie": cookies})
         response = self._connection.getresponse()
-        response.read()
+        body = response.read()
         if response.status != expect:
             raise RuntimeError(f"{path} answered {response.status}")
         for header in response.headers.get_all("Set-Cookie", []):
             self._cookies.load(header)
+        return body
 
 
-def pages_for(client: Client, count: int) -> dict[str, list[str]]:
+def plain_pages(browser: Browser) -> list[str]:
+    """Every page and dialog that links lead to without naming a thing."""
+    paths = ["/memories"]
+    for path in paths:
+        paths += sorted(set(_PLAIN_LINK.findall(browser.open(path).decode())) - set(paths))
+    return paths
+
+
+def pages_for(client: Client, browser: Browser, count: int) -> dict[str, list[str]]:
     """For each page, the URLs to ask in turn. Those about one thing ask about a different one each time."""
     listed = client.get("memories?borrowed=false&limit=200")["results"]
     said = client.get("sources?channel=conversation")["results"]
@@ -57,13 +66,13 @@ def pages_for(client: Client, count: int) -> dict[str, list[str]]:
         "/sources/ID": [f"/sources/{source['id']}" for source in said],
         "/pulse": [f"/pulse?after={listed[0]['id']}"],
     }
-    pages = {path: [path] for path in PLAIN_PAGES.split()} | varied
+    pages = {path: [path] for path in [*plain_pages(browser), *FILTERED]} | varied
     return {page: [urls[n % len(urls)] for n in range(count)] for page, urls in pages.items()}
 
 
 def measure(core: Core, user: str, count: int) -> list[Measure]:
-    pages = pages_for(core.sign_in(user), count)
     browser = Browser(core.ask("user", "link", user, "--org", core.organization)["url"])
+    pages = pages_for(core.sign_in(user), browser, count)
     progress(f"Opening {len(pages)} pages {count} times each")
     for urls in pages.values():
         browser.open(urls[-1])

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from django.template.defaultfilters import pluralize
+from django.template.defaultfilters import filesizeformat, pluralize
 
 from actions.sources import Erased
 
@@ -90,6 +90,10 @@ def span(seconds: float) -> str:
     unit = next(unit for unit, length in _UNITS.items() if seconds >= length)
     count = int(seconds // _UNITS[unit])
     return f"{count}\N{NO-BREAK SPACE}{unit}{pluralize(count)}"
+
+
+def size(count: int) -> str:
+    return filesizeformat(count).replace(".0", "")
 
 
 def clip(text: str, most: int) -> str:

@@ -10,7 +10,8 @@
 {% tab "Label" "url-name" %}                inside <nav class="tabs">
 {% menu about %}…{% endmenu %}              a row's further buttons
 {% pager page %}   {% when time %}   {% avatar name %}   {% secret token %}
-{{ memory.type|say:"type" }}   {{ count|memories }}   {{ names|listed }}   {{ text|clip:40 }}   {{ "type"|choices }}
+{{ memory.type|say:"type" }}   {{ count|memories }}   {{ names|listed }}   {{ text|clip:40 }}
+{{ bytes|size }}   {{ "type"|choices }}
 """
 
 import re
@@ -36,6 +37,7 @@ from engram_site.explorer.shell import section_of, sidebar_for
 register = template.Library()
 register.filter("say", words.say)
 register.filter("memories", words.memories)
+register.filter("size", words.size)
 register.filter("clip", words.clip)
 register.filter("listed", words.listed)
 register.simple_tag(sidebar_for, name="sidebar")

@@ -60,6 +60,14 @@ on("htmx:sendError", "*", (source) => {
   if (!("background" in source.dataset)) showProblem(source, "Engram cannot be reached. Check that it is running.");
 });
 
+// A form that sends files shows how far they have come, unless it has a bar of its own.
+on("htmx:xhr:progress", "form[enctype]:not(:has(:not(.form-actions) > progress))", (form, { detail }) => {
+  const bar = form.querySelector("progress") ?? Object.assign(document.createElement("progress"), { ariaLabel: "Upload" });
+  if (detail.total) bar.value = detail.loaded / detail.total;
+  form.querySelector(".form-actions")?.prepend(bar);
+});
+on("htmx:afterRequest", "form[enctype]", (form) => form.querySelector(".form-actions > progress")?.remove());
+
 // Dialogs
 
 let pageIsStale = false;
@@ -68,7 +76,8 @@ on("htmx:afterSwap", "#dialog", (_, { target }) => {
   pageIsStale ||= Boolean(dialog.querySelector("[data-changed]"));
   if (!dialog.open) dialog.showModal();
   if (target === dialog || !dialog.contains(document.activeElement)) {
-    (dialog.querySelector("[autofocus]") ?? dialog.querySelector("button")).focus();
+    const first = dialog.querySelector("[autofocus]") ?? dialog.querySelector(".field :is(input, select, textarea)");
+    (first?.checkVisibility() ? first : dialog.querySelector("button")).focus();
   }
 });
 

@@ -74,6 +74,18 @@ def test_on_the_first_run_a_tool_is_connected_and_its_writes_show_by_themselves(
     expect(page.get_by_role("heading", name="Around Priya")).to_be_visible()
 
 
+def test_on_the_first_run_history_is_imported_and_the_demo_is_offered(join):
+    page = join("ida")
+    expect(page.get_by_text("engram demo")).to_be_visible()
+    page.get_by_role("link", name="Import a file").click()
+    notes = {"name": "notes.csv", "mimeType": "text/csv", "buffer": f"text,date\n{DEPLOY},2024-03-04\n".encode()}
+    page.get_by_label("Choose files").set_input_files(notes)
+    with page.expect_navigation():
+        page.get_by_role("button", name="Import", exact=True).click()
+    page.get_by_role("link", name="Memories", exact=True).click()
+    expect(page.locator(".memory", has_text=DEPLOY)).to_contain_text("4 Mar 2024")
+
+
 def test_recaps_are_triaged_by_keyboard(join, core):
     page = join("gil")
     token = connect_a_tool(page, core)("POST", "agents", name="helper")["token"]

@@ -175,6 +175,7 @@ class Agent(Record):
     status: str
     responsible: str
     parent: str | None
+    task: str | None
 
 
 class NewAgent(Agent):

@@ -82,4 +82,5 @@ def test_the_dialog_offers_agents_but_not_those_that_exist_for_one_task(ana, sco
     helper = ana.post("tasks", name="Review")["agent"]
     offered = words(ana.browser().get("/share", {"project": "shop"}))
     assert "scout" in offered and helper not in offered
+    assert f"{helper} Active For the task “Review”" in words(ana.browser().get("/agents"))
     assert helper in {user["name"] for user in ana.get("users")["results"]}
