@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
+from django.core.exceptions import TooManyFieldsSent
 from django.db import OperationalError
 
 from accounts import subjects
 from accounts.actor import Ability, Actor
+from accounts.disk import is_disk_full
 from accounts.errors import Failure, Invalid, Refusal, Unavailable
 from accounts.tokens import authenticated, bearer_secret
 from actions.base import Download, Reply
@@ -79,14 +81,20 @@ def caller(headers: Mapping[str, str], *, over_mcp: bool = False) -> Iterator[Ac
             yield _with_session_defaults(actor, headers)
     except Refusal:
         raise
-    except OperationalError:
-        logger.exception("The database did not complete a request")
-        raise Unavailable(
-            "The database could not complete this. Send it again, with the same Idempotency-Key."
-        ) from None
-    except Exception:
+    except Exception as error:
         logger.exception("A request failed")
-        raise Failure from None
+        raise _refusal_for(error) from None
+
+
+def _refusal_for(error: Exception) -> Refusal:
+    again = "Send it again, with the same Idempotency-Key."
+    if is_disk_full(error):
+        return Unavailable(f"The server's disk is full. Tell its operator. {again}", code="disk_full")
+    if isinstance(error, OperationalError):
+        return Unavailable(f"The database could not complete this. {again}")
+    if isinstance(error, TooManyFieldsSent):
+        return Invalid("A query may have 1,000 parameters at most.", code="malformed")
+    return Failure()
 
 
 def _header(headers: Mapping[str, str], name: str) -> str | None:
