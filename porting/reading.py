@@ -50,9 +50,17 @@ def refuse_unknown(upload: Upload) -> None:
             advice = advice or str(near_miss)
         except DAMAGE:
             advice = advice or _DAMAGED_MEMBER
-        if file.name == upload.name and file.head.strip() in ("[]", "{}"):
-            advice = "This export holds nothing."
+        else:
+            advice = advice or (_why_unknown(file) if file.name == upload.name else "")
     raise Unreadable(advice or UNKNOWN)
+
+
+def _why_unknown(file: File) -> str:
+    if file.head.strip() in ("[]", "{}"):
+        return "This export holds nothing."
+    if file.head.lstrip().startswith(("```", "//", "/*")):
+        return f"This starts with a code fence or a comment, which JSON cannot have. {UNKNOWN}"
+    return ""
 
 
 def read_upload(upload: Upload, out: IO[bytes]) -> Summary:

@@ -12,7 +12,8 @@ _NOT_UNICODE = "NUL and control characters were removed, and broken characters r
 # Python spells a byte that it could not decode as a surrogate in this range.
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+# With a terminal's colour codes, as in a pasted log.
+_CONTROL = re.compile("\x1b\\[[0-9;]{0,30}m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
 _WINDOWS_1252 = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)}
 
 

@@ -69,7 +69,7 @@ def _rows(file: File) -> Iterator[Row]:
                 continue
             if cells is None:
                 return
-            if any(map(str.strip, cells)) and cells != header.names:
+            if any(map(str.strip, cells)) and cells not in (header.names, ["```"]):
                 yield f"line {first}", _fields(names, cells, separator)
 
 
