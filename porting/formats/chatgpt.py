@@ -44,7 +44,8 @@ def _conversation(fields: Any, where: str) -> Iterator[Record]:
 def _shown(nodes: dict[str, Any], current: str | None) -> list[Any]:
     parents = {node.get("parent") for node in nodes.values()}
     if parents == {None}:
-        return list(nodes.values())
+        is_timed = all(map(_written_at, nodes.values()))
+        return sorted(nodes.values(), key=_written_at) if is_timed else list(nodes.values())
     if current not in nodes:
         leaves = [key for key in nodes if key not in parents] or list(nodes)
         current = max(reversed(leaves), key=lambda key: _written_at(nodes[key]))
@@ -59,7 +60,7 @@ def _written_at(node: Any) -> float:
 def _message(node: Any, where: str) -> Iterator[Message | Remark]:
     if not (message := node.get("message")):
         return
-    role, content = message["author"]["role"], message.get("content") or {}
+    role, content = message["author"]["role"].strip().lower(), message.get("content") or {}
     metadata = message.get("metadata") or {}
     is_hidden = metadata.get("is_visually_hidden_from_conversation") or message.get("recipient") not in (None, "all")
     is_speech = content.get("content_type") in (None, "text", "multimodal_text")

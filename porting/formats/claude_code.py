@@ -20,7 +20,7 @@ _A_TURN = re.compile(r'"type"\s*:\s*"(?:user|assistant)"')
 
 
 def recognize(file: File) -> bool:
-    has_marks = bool(file.keys & {"parentUuid", "leafUuid", "snapshot"} or {"sessionId", "type"} <= file.keys)
+    has_marks = bool(file.keys & {"parentUuid", "leafUuid", "isSnapshotUpdate"} or {"sessionId", "type"} <= file.keys)
     return has_marks or ("message" in file.keys and bool(_A_TURN.search(file.head)))
 
 

@@ -23,7 +23,7 @@ _CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?", re.IGNORECASE)
 
 
 def plain_name(name: str) -> str:
-    """ "Created At", "createdAt" and "CREATED_AT" are one name."""
+    """One name for "Created At", "createdAt" and "CREATED_AT"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:_LONGEST_NAME])
     return "_".join(re.findall(r"[^\W_]+", spaced.lower()))
 

@@ -68,7 +68,7 @@ def _sittings(turns: list[_Turn]) -> list[list[_Turn]]:
 
 
 def _turn(entry: Any, where: str) -> Iterator[_Turn | Remark]:
-    title, answers = entry["title"], entry.get("safeHtmlItem") or []
+    title, answers = entry["title"].strip(), entry.get("safeHtmlItem") or []
     product = str([entry.get("header", NAME), entry.get("products")])
     prefix = _PROMPTED.match(title)
     if not re.search("gemini|bard", product, re.IGNORECASE) or not (prefix or answers):

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from porting.formats.file import MAX_RECORD, File
 from porting.formats.skipping import each
-from porting.formats.times import time_if_any
+from porting.formats.times import read_time, time_if_any
 from porting.formats.yaml_values import Yaml
 from porting.records import Note, Record, Remark
 from porting.repair import repaired_text
@@ -25,10 +26,10 @@ def recognize(file: File) -> bool:
 def read(file: File) -> Iterator[Record]:
     text, remarks = repaired_text(file.whole_text(MAX_RECORD))
     yield from remarks
-    yield from each(Yaml(text).items_under("engrams"), _note)
+    yield from each(Yaml(text).items_under("engrams"), partial(_note, date_order=file.date_order))
 
 
-def _note(fields: Any, where: str) -> Iterator[Record]:
+def _note(fields: Any, where: str, date_order: str) -> Iterator[Record]:
     status = str(fields.get("status")).lower()
     if status == "candidate" or fields.get("commitment") == "draft":
         yield Remark("left_out", "Candidates and drafts, which nobody has accepted.", where)
@@ -46,5 +47,5 @@ def _note(fields: Any, where: str) -> Iterator[Record]:
         "occurred_at": time_if_any(own.get("occurred_at")),
         "by_assistant": own.get("by_assistant"),
     }
-    at = time_if_any((fields.get("temporal") or {}).get("learned_at") or fields.get("created_at"))
+    at = read_time((fields.get("temporal") or {}).get("learned_at") or fields.get("created_at"), date_order)
     yield Note(fields["statement"], at, str(fields.get("id", "")), traits, status == "retired", where)

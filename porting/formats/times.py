@@ -41,7 +41,7 @@ def time_if_any(value: object) -> datetime | None:
 
 
 def order_shown_by(value: object) -> str:
-    """ "dmy" or "mdy" if a date like 31/01/2024 leaves no doubt. Only day-first countries write dots."""
+    """The order, if a date like 31/01/2024 leaves no doubt. Only day-first countries write dots."""
     date = _NUMERIC_DATE.search(str(value)[:_LONGEST])
     if not date:
         return ""
