@@ -91,14 +91,14 @@ def accepts_connections(home: Home) -> bool:
     return True
 
 
-def provision(home: Home, *, may_create_databases: bool = False) -> None:
+def provision(home: Home) -> None:
     """Make the plain role that Engram runs as, and its database with pgvector. Safe to repeat."""
     with _as_superuser(home, "template1") as connection:
         if connection.execute("SELECT FROM pg_database WHERE datname = 'engram'").rowcount:
             return
         connection.execute("CREATE EXTENSION IF NOT EXISTS vector")
         connection.execute("DROP ROLE IF EXISTS engram")
-        connection.execute(f"CREATE ROLE engram LOGIN {'CREATEDB' if may_create_databases else 'NOCREATEDB'}")
+        connection.execute("CREATE ROLE engram LOGIN")
         connection.execute("CREATE DATABASE engram OWNER engram")
 
 

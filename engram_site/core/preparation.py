@@ -1,5 +1,7 @@
 """Makes a database and a broker fit to serve from, or says why they are not. `load_project` comes first."""
 
+import atexit
+import gc
 import getpass
 import os
 import sys
@@ -16,6 +18,9 @@ def load_project(home: Home) -> None:
     """Set Django up, turning a bad setting into a message."""
     from django.core.exceptions import ImproperlyConfigured
 
+    # A command is short, and collecting garbage as Django loads and exits would take a third of it.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     _check_database_url(home)
     if not home.url.startswith(("http://", "https://")):
         raise CoreError("ENGRAM_PUBLIC_URL must look like https://memory.example.com.")

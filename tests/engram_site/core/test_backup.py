@@ -87,7 +87,9 @@ def altered(saved, target, without=None, **fields):
 
 def refusal(home, *arguments):
     """In this process, for what is refused before a database is touched."""
-    done = CliRunner().invoke(main, arguments, env={"ENGRAM_HOME": str(home.path), "DATABASE_URL": ""})
+    # The runner puts these back afterwards.
+    environment = {"ENGRAM_HOME": str(home.path), "DATABASE_URL": "", "DJANGO_SETTINGS_MODULE": ""}
+    done = CliRunner().invoke(main, arguments, env=environment)
     assert done.exit_code == 1, done.output
     assert isinstance(done.exception, SystemExit), done.exception
     return done.stderr

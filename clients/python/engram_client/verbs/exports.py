@@ -4,9 +4,7 @@ import json
 import os
 from pathlib import Path
 from typing import Any, TypedDict
-from urllib.parse import urlencode
 
-from engram_client.encoding import as_form
 from engram_client.errors import Invalid
 from engram_client.messages import Steps
 from engram_client.session import Session, verb
@@ -45,8 +43,7 @@ class ExportVerbs(Session):
         draft = target.with_name(f".engram-{os.urandom(6).hex()}.partial")
         draft.touch(0o600, exist_ok=False)
         try:
-            request = self._request("GET", f"export?{urlencode(as_form({'format': format, 'project': project}))}", {})
-            yield from self._send(request._replace(save_to=draft))
+            yield from self._save(draft, "GET", "export", format=format, project=project)
             summary |= {"file": os.fspath(file), "format": format, "bytes": draft.stat().st_size}
             summary["lost_files"] = _lost_files(draft) if format == "archive" else 0
             draft.replace(target)
