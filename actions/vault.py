@@ -187,7 +187,7 @@ def find_holding(holdings: Holdings, cid: str) -> Holding:
 def describe(holding: Holding) -> VaultObject:
     computed = {"status": holding.standing, "policy": Policy.model_validate(holding, from_attributes=True)}
     stored = {name: getattr(holding, name) for name in VaultObject.model_fields}
-    return VaultObject(**stored | computed)
+    return VaultObject.model_validate(stored | computed)
 
 
 def _changed(holding: Holding, event: UUID) -> ChangedObject:
@@ -210,6 +210,6 @@ def _content(
     elif artifact is not None:
         download = download_artifact(actor, id=artifact, version=version)
         with download.content as content:
-            if not ArtifactVersion.objects.filter(artifact=artifact, file__cid=cid_of(content)).exists():
+            if not ArtifactVersion.objects.filter(artifact=UUID(artifact), file__cid=cid_of(content)).exists():
                 raise Unavailable("The server's copy of this artifact is damaged. Restore it.", code="file_lost")
             yield content, download.filename, [UUID(artifact)]

@@ -20,11 +20,13 @@ from benchmarks.options import parser_for, positive
 from benchmarks.report import Measure, Report, Table, progress
 
 MB = 2**20
-SAMPLE_SECONDS = 0.01
+SAMPLE_SECONDS = 0.02
 
 
 def watch(work: Callable[[], object], groups: Sequence[Sequence[psutil.Process]], idle: Sequence[int]) -> list[float]:
     """The seconds that it took, and how many MB each group of processes rose above its idle size."""
+    # From the smaller size, so that neither memory kept since the start nor memory given back hides any.
+    idle = [min(base, resident(group)) for base, group in zip(idle, groups, strict=True)]
     peaks, start = list(idle), time.perf_counter()
     with ThreadPoolExecutor(1) as thread:
         running = thread.submit(work)
@@ -63,7 +65,6 @@ def main() -> None:
         engram.purge(small)
         roles = core.ask("status")["processes"]
         groups = [[psutil.Process(p["pid"]) for p in roles if p["role"] in ("web", "worker")], [psutil.Process()]]
-        # Once for all steps, so that memory which one of them keeps counts against the later ones.
         idle = list(map(resident, groups))
         for form, encrypt in (("plain", False), ("encrypted", True)):
             progress(f"Storing and retrieving {options.megabytes} MB, {form}")

@@ -27,7 +27,8 @@ def flush(holding: Holding) -> None:
             write_entry(store, holding)
             _remove_leftovers(store, holding)
             told += 1
-    holding.flushed = told == len(stores())
+    # A store that is down at a routine check has already heard of this revision.
+    holding.flushed |= told == len(stores())
     if holding.flushed and holding.status == Holding.Status.PURGED:
         holding.delete()
     else:

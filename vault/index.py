@@ -3,6 +3,7 @@
 An entry is encrypted, since it names the CID. The installation's Ed25519 signature follows it, and covers its place.
 """
 
+import re
 from contextlib import suppress
 from datetime import datetime
 from uuid import UUID
@@ -12,7 +13,7 @@ from pydantic import BaseModel, ConfigDict
 
 from trail.keys import derived_secret, signing_key
 from vault.encryption import decrypt, encrypt
-from vault.layout import entry_name
+from vault.layout import SLOT, entry_name
 from vault.models import Holding
 from vault.stores.store import Store
 from vault.streams import BLOCK, Damaged, stream_of
@@ -23,7 +24,7 @@ _SIGNATURE_BYTES = 64
 class Entry(BaseModel):
     """The fields of a `Holding` that cannot be found out again. A purged one's are blank."""
 
-    model_config = ConfigDict(from_attributes=True)
+    model_config = ConfigDict(from_attributes=True, defer_build=True)
 
     id: UUID
     revision: int
@@ -53,6 +54,8 @@ def write_entry(store: Store, holding: Holding) -> None:
 
 def read_entry(store: Store, owner_id: UUID, slot: str) -> Entry:
     """Raises `Damaged` for anything that this installation did not sign for this very place."""
+    if not re.fullmatch(SLOT, slot):
+        raise Damaged
     name = entry_name(owner_id, slot)
     whole = stream_of(store.read(name)).read(BLOCK)
     body, signature = whole[:-_SIGNATURE_BYTES], whole[-_SIGNATURE_BYTES:]
@@ -64,7 +67,7 @@ def read_entry(store: Store, owner_id: UUID, slot: str) -> Entry:
 
 
 def _signed(name: str, body: bytes) -> bytes:
-    return b"engram vault index\n" + name.encode(errors="surrogateescape") + b"\n" + body
+    return b"engram vault index\n" + name.encode() + b"\n" + body
 
 
 def _key() -> bytes:

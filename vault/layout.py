@@ -7,6 +7,7 @@ from vault.models import Holding
 
 # A note here says that an object's files were being written, in case the row for them never commits.
 PENDING = "pending"
+SLOT = "[0-9a-f]{64}"
 
 
 def slot_of(owner_id: UUID, cid: str) -> str:

@@ -74,7 +74,7 @@ class Holding(Record):
     class Meta:
         indexes = [models.Index(fields=["owner", "cid"], name="holding_by_cid")]
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         times: list[datetime | None] = [None if self.flushed else timezone.now() + RETRY_AFTER]
         if self.status == self.Status.ACTIVE:
             times += [self.check_at, self.warn_at, self.expires_at]

@@ -18,6 +18,6 @@ def policy_for(
     priority: str = "standard", replication: int | None = None, ttl_days: int | None = None, encrypt: bool | None = None
 ) -> Policy:
     """The priority's baseline, with each option that is given in place of its value."""
-    options = {"replication": replication, "ttl_days": ttl_days, "encrypt": encrypt}
-    given = {name: value for name, value in options.items() if value is not None}
-    return Policy(**{**settings.ENGRAM_VAULT_POLICIES[priority], **given}, priority=priority)
+    baseline = settings.ENGRAM_VAULT_POLICIES[priority]
+    encrypt = bool(baseline["encrypt"]) if encrypt is None else encrypt
+    return Policy(replication or baseline["replication"], ttl_days or baseline["ttl_days"], encrypt, priority)

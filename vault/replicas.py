@@ -129,9 +129,10 @@ def _write(store: Store, holding: Holding, content: IO[bytes]) -> bool:
 def _first_good(holding: Holding) -> tuple[IO[bytes] | None, dict[Store, State]]:
     states: dict[Store, State] = {}
     # A worker may be on a machine where no web server has made it.
-    Path(settings.FILE_UPLOAD_TEMP_DIR).mkdir(mode=0o700, parents=True, exist_ok=True)
+    scratch = Path(settings.FILE_UPLOAD_TEMP_DIR)
+    scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
     for store in stores():
-        copy = SpooledTemporaryFile(BLOCK, dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115 (the caller closes it)
+        copy = SpooledTemporaryFile(BLOCK, dir=str(scratch))  # noqa: SIM115 (the caller closes it)
         states[store] = _inspect(store, holding, copy)
         if states[store] == State.GOOD:
             return copy, states

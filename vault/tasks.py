@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from accounts.sweeps import in_each_organization
 from vault.models import Capability
+from vault.upkeep import clear_abandoned, tend_next
 
 # A run ends before the broker would take it for lost. The next goes on from there.
 _SECONDS_PER_RUN = 240
@@ -13,8 +14,6 @@ _SECONDS_PER_RUN = 240
 @shared_task
 def tend() -> None:
     """Verify and repair replicas, warn of leases that end soon, and flush what the stores have not heard."""
-    from vault.upkeep import clear_abandoned, tend_next  # Its libraries would slow every start.
-
     deadline = time.monotonic() + _SECONDS_PER_RUN
 
     def step() -> bool:

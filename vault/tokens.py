@@ -4,32 +4,27 @@ import hashlib
 import secrets
 import time
 from base64 import urlsafe_b64encode
-from copy import copy
 from datetime import UTC, datetime
 from typing import Annotated, Any, Final, Literal, TypeVar
 from uuid import UUID
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-from joserfc import jws
-from joserfc.errors import BadSignatureError, JoseError
-from joserfc.jwk import OKPKey
 from pydantic import BaseModel, ConfigDict, Field
 
 from accounts.errors import Forbidden
-from trail.did import did_of, key_of
+from trail.did import did_of
 
 SCOPE: Final = "agent/read"
 MAX_LENGTH = 2048
 # How far two clocks may differ, and so how long a proof is fresh.
 LEEWAY_SECONDS = 120
-_ALGORITHM = "EdDSA"
 _CAPABILITY, _PROOF = "capability+jwt", "capability-proof+jwt"
 
 Seconds = Annotated[int, Field(ge=0, lt=2**37)]
 
 
 class _Signed(BaseModel):
-    model_config = ConfigDict(strict=True, frozen=True)
+    model_config = ConfigDict(strict=True, frozen=True, defer_build=True)
 
     iss: str
     iat: Seconds
@@ -59,15 +54,6 @@ class Proof(_Signed):
 
 
 Signed = TypeVar("Signed", bound=_Signed)
-
-
-class _OnlyEdDSA(jws.JWSRegistry):
-    algorithms = {_ALGORITHM: copy(jws.JWSRegistry.algorithms[_ALGORITHM])}
-    # RFC 9864 renames it so as to name the curve. Here a did:key does that, and other libraries know only this name.
-    algorithms[_ALGORITHM].security_warning = None
-
-
-_REGISTRY = _OnlyEdDSA(algorithms=[_ALGORITHM])
 
 
 class Rejected(Forbidden):
@@ -114,30 +100,23 @@ def check_proof(proof: str, token: str) -> Proof:
 
 
 def digest(token: str) -> str:
-    return _base64(hashlib.sha256(token.encode()).digest())
+    return urlsafe_b64encode(hashlib.sha256(token.encode()).digest()).decode().rstrip("=")
 
 
 def _sign(key: Ed25519PrivateKey, kind: str, claims: _Signed) -> str:
-    header = {"alg": _ALGORITHM, "typ": kind, "kid": f"{claims.iss}#{claims.iss.removeprefix('did:key:')}"}
-    return jws.serialize_compact(header, claims.model_dump_json(), OKPKey.import_key(key), registry=_REGISTRY)
+    from vault.jws import sign
+
+    return sign(key, kind, claims.model_dump_json())
 
 
 def _open(text: str, kind: str, shape: type[Signed]) -> Signed:
+    from vault.jws import BadSignature, verified_payload
+
     try:
         if len(text) > MAX_LENGTH:
-            raise ValueError
-        unverified = jws.extract_compact(text.encode("ascii"))
-        claims = shape.model_validate_json(unverified.payload)
-        if (unverified.protected.get("alg"), unverified.protected.get("typ")) != (_ALGORITHM, kind):
-            raise ValueError
-        # The key is the issuer's name. One that the header offers is never used.
-        jws.deserialize_compact(text, OKPKey.import_key(key_of(claims.iss)), registry=_REGISTRY)
-    except BadSignatureError:
+            raise ValueError("This is too long.")
+        return shape.model_validate_json(verified_payload(text, kind))
+    except BadSignature:
         raise Rejected("signature", "This token was altered, or its issuer did not sign it.", "bad_signature") from None
-    except (JoseError, ValueError, TypeError, AttributeError, RecursionError):
+    except ValueError:
         raise Rejected("structure", "This is not a capability token signed with EdDSA.", "malformed_token") from None
-    return claims
-
-
-def _base64(raw: bytes) -> str:
-    return urlsafe_b64encode(raw).decode().rstrip("=")

@@ -14,14 +14,14 @@ from trail.events import Operation
 from vault import keeping, replicas, warnings
 from vault.flushing import flush
 from vault.index import read_entry
-from vault.layout import PENDING
+from vault.layout import PENDING, SLOT
 from vault.models import RETRY_AFTER, Holding
 from vault.stores.store import Store, StoreDown, stores
 from vault.streams import Damaged
 
 logger = logging.getLogger(__name__)
 
-_NOTE = re.compile(r"(\d{1,18})\.([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.([0-9a-f]{64})")
+_NOTE = re.compile(r"([0-9]{1,18})\.([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\." + f"({SLOT})")
 
 
 def tend_next() -> bool:

@@ -66,10 +66,11 @@ def test_a_forged_index_is_refused(ana, bo, folders, settings):
     store(bo, b"moved into her folder")
     [his] = [entry for entry in files(folders, "index") if entry.parent != altered.parent]
     his.rename(altered.parent / his.name)
-    (altered.parent / "empty").touch()
+    for name in ("0" * 64, "stray"):
+        (altered.parent / name).touch()
     lose_the_index(ana)
 
-    assert ana.post("vault/recover") == NOTHING | {"restored": 1, "forged": 4}
+    assert ana.post("vault/recover") == NOTHING | {"restored": 1, "forged": 5}
     assert listed(ana, status="all") == {honest}
 
 
