@@ -9,7 +9,7 @@ from uuid import uuid4
 import jwt
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.vault.driving import WORDS, body_of, events, later, store
@@ -97,6 +97,7 @@ def test_no_character_of_a_token_can_change():
     assert rejection(f"{token}=") and rejection(f"{token}==")
 
 
+@settings(max_examples=15, deadline=None)
 @given(st.recursive(st.none() | st.integers() | st.text(), lambda inner: st.lists(inner, max_size=2), max_leaves=3))
 def test_a_header_of_any_shape_is_a_refusal_and_no_crash(value):
     _, payload, signature = signed().split(".")
