@@ -71,6 +71,7 @@ def test_an_oauth_token_opens_no_route_of_the_api(scene):
 
 @pytest.mark.parametrize("case", TASKS, ids=lambda case: case.path)
 def test_a_task_stays_in_its_organization_and_widens_nothing(scene, case):
+    app.loader.import_default_modules()
     task, arguments = app.tasks[case.path], case.request(scene)
     before, theirs = rows_of(scene.owner), rows_of(scene.stranger)
     if "organization_id" in arguments:
