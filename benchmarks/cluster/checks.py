@@ -14,7 +14,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.cluster.stack import WEBS, WORKERS, Cluster, wait_for
 
-REQUESTS_PER_MINUTE = 600
+REQUESTS_PER_MINUTE = 120
 SECRET_WORD = "marzipan"
 
 Outcome = tuple[str, bool]
@@ -80,7 +80,7 @@ def admitted_share(cluster: Cluster, token: str) -> float:
     began, headers, statuses = time.monotonic(), {"Authorization": f"Bearer {token}"}, []
     for url in islice(cycle(cluster.web_urls), 4 * REQUESTS_PER_MINUTE):
         statuses.append(cluster.http.get(f"{url}/api/v1/whoami", headers=headers).status_code)
-        time.sleep(0.005)
+        time.sleep(0.04)
     return statuses.count(200) / (REQUESTS_PER_MINUTE * (1 + (time.monotonic() - began) / 60))
 
 

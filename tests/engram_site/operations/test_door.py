@@ -100,3 +100,25 @@ def test_forwarded_headers_are_believed_only_from_the_named_proxies(proxies, see
     forwarded = {"X-Forwarded-For": "198.51.100.1, 203.0.113.9", "X-Forwarded-Proto": "https"}
 
     assert client.get("/", headers=forwarded).text == seen
+
+
+def test_each_way_in_refuses_what_is_too_large_or_too_deep(web, ana):
+    headers = bearing(ana.token) | {"Content-Type": "application/json", "Accept": "application/json"}
+
+    def deep(levels):
+        return '{"a":' * levels + "1" + "}" * levels
+
+    def over_mcp(arguments):
+        return '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"remember","arguments":%s}}' % arguments  # noqa: UP031
+
+    for path in ("/api/v1/remember", "/mcp", "/sign-in", "/register"):
+        assert web.post(path, content=b" " * (10 * 2**20 + 1), headers=headers).status_code == 413, path
+    for levels in (17, 900, 2000):
+        arguments = f'{{"note": "Deep.", "metadata": {deep(levels)}}}'
+        assert web.post("/api/v1/remember", content=arguments, headers=headers).status_code == 400
+        reply = web.post("/mcp", content=over_mcp(arguments), headers=headers)
+        assert reply.status_code == 400 or reply.json()["result"]["isError"], levels
+        assert web.post("/register", content=deep(levels), headers=headers).status_code == 400
+    assert web.get("/api/v1/memories?" + "tags=a&" * 1001, headers=headers).status_code == 400
+    assert [web.get("/healthz", headers={"Pad": "x" * size}).status_code for size in (65_000, 66_000)] == [200, 431]
+    assert ana.reads() == set()
