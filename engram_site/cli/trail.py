@@ -46,7 +46,7 @@ def list_events(engram: Engram, limit: int | None) -> Iterator[Json]:
 
 @trail.command()
 @click.option("--agent", help="An agent of yours, for its events.")
-@click.option("--type", help="A type, such as vault.stored, or a family, such as vault.")
+@click.option("--type", help="A type, such as vault.store, or a family, such as vault.")
 @click.option("--since", type=Moment(past=True), help="A date, a time, or how long ago (2h).")
 @limit_option
 def events(agent: str | None, type: str | None, since: datetime | None, limit: int | None) -> None:

@@ -1,5 +1,6 @@
 import json
 from decimal import Decimal
+from hashlib import sha256
 
 import pytest
 
@@ -64,3 +65,13 @@ def test_every_event_has_the_same_fields_and_can_be_filtered(ana, scout, bo):
     assert events(ana, "type=kil") == events(bo) == []
     assert events(ana, "agent=scout") == events(scout) != []
     bo.get("trail/events", agent="scout", expect=404)
+
+
+def test_no_event_or_receipt_holds_a_hash_of_what_was_stored(ana):
+    text = "The door code is 4417."
+    cid = ana.post("vault", memory=ana.remember(text)["id"])["cid"]
+    ana.send("GET", f"vault/{cid}").getvalue()
+    found = events(ana)
+    shown = str([found, [ana.get(f"trail/events/{event['id']}/receipt") for event in found]])
+    assert {"vault.store", "vault.retrieve"} <= {event["type"] for event in found}
+    assert not [secret for secret in ("door code", cid, sha256(text.encode()).hexdigest()) if secret in shown]

@@ -6,7 +6,7 @@ from trail.proofs import LARGEST
 
 class EventFilters(Strict):
     agent = Line(required=False, help_text="An agent of yours, for its events in place of your own.")
-    type = Line(40, required=False, help_text="A type, such as vault.stored, or a family, such as vault.")
+    type = Line(40, required=False, help_text="A type, such as vault.store, or a family, such as vault.")
     since = Time(required=False)
     after = serializers.UUIDField(required=False, help_text="The id of the last event that you have.")
     limit = serializers.IntegerField(required=False, min_value=1, max_value=LARGEST, help_text="Default: all.")
