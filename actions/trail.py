@@ -29,7 +29,14 @@ from trail.sealing import seal_batch
 _BATCH = 1000
 _MOST_FAULTS = 100
 # For an event that is no operation of the vault or the language model: it was done, and was free.
-_PLAIN = {"policy": {}, "checks": {}, "outcome": Outcome.DONE, "reason": None, "spend": "0", "running_total": None}
+_PLAIN: dict[str, Any] = {
+    "policy": {},
+    "checks": {},
+    "outcome": Outcome.DONE,
+    "reason": None,
+    "spend": "0",
+    "running_total": None,
+}
 
 
 class Trail(Reply):
