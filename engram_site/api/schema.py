@@ -1,17 +1,43 @@
 """The OpenAPI description of an endpoint comes from its serializer and its action's signature and docstring."""
 
 import inspect
+import threading
+from functools import cache
 from typing import Any, get_args, get_type_hints
 
+from django.http import HttpResponse
 from drf_spectacular.extensions import OpenApiSerializerExtension
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2, OpenApiYamlRenderer
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.views import SpectacularAPIView
 
 from actions.base import Download
+from engram_site.api import schema_replies  # noqa: F401 (it registers itself)
 from engram_site.api.endpoint import Endpoint
 from engram_site.api.fields import Strict
 from engram_site.api.problems import MEDIA_TYPE, Problem
 from engram_site.api.requests.common import Nothing
+
+
+class SchemaView(SpectacularAPIView):
+    """Anyone may ask for the schema, and making it takes seconds, so a process makes it once."""
+
+    renderer_classes = [OpenApiJsonRenderer2, OpenApiJsonRenderer, OpenApiYamlRenderer]
+    _making = threading.Lock()
+
+    @extend_schema(exclude=True)
+    def get(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
+        renderer = request.accepted_renderer
+        with self._making:
+            return HttpResponse(_rendered(type(renderer)), content_type=renderer.media_type)
+
+
+@cache
+def _rendered(renderer: Any) -> bytes:
+    schema = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
+    return bytes(renderer().render(schema, renderer_context={}))
 
 
 class StrictExtension(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]

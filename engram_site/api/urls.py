@@ -4,14 +4,12 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path, re_path
 from django.views.decorators.csrf import csrf_exempt
-from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2, OpenApiYamlRenderer
-from drf_spectacular.views import SpectacularAPIView
 
 from accounts.errors import NotFound
 from engram_site.api.endpoint import Endpoint
 from engram_site.api.problems import problem_response
 from engram_site.api.routes import ENDPOINTS
-from engram_site.api.schema import documented
+from engram_site.api.schema import SchemaView, documented
 from engram_site.api.views import EndpointView
 
 
@@ -34,10 +32,8 @@ def no_such_route(request: HttpRequest) -> HttpResponse:
     return problem_response(NotFound("route", "Paths have no trailing slash; /api/docs lists them."))
 
 
-_SCHEMA_FORMATS = [OpenApiJsonRenderer2, OpenApiJsonRenderer, OpenApiYamlRenderer]
-
 urlpatterns = [
     *_patterns(),
-    path("schema", SpectacularAPIView.as_view(renderer_classes=_SCHEMA_FORMATS), name="schema"),
+    path("schema", SchemaView.as_view(), name="schema"),
     re_path("", no_such_route),
 ]
