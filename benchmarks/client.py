@@ -39,7 +39,7 @@ class JsonConnection:
         self._last_used = time.monotonic()
         if response.status >= 400:
             raise RuntimeError(f"{method} {route} answered {response.status}: {content[:500]!r}")
-        reply: Json = json.loads(content)
+        reply: Json = json.loads(content or b"{}")
         return reply
 
 

@@ -7,10 +7,12 @@ from benchmarks.client import Client, Json
 from benchmarks.datasets import Message, whole_message_id
 
 
-def record(client: Client, messages: Sequence[Message], *, context_per_session: bool = True) -> None:
+def record(client: Client, messages: Sequence[Message], *, context_per_session: bool = True, **place: str) -> None:
     """Send the messages, and return once all are recallable."""
     contexts = groupby(messages, lambda message: f"session-{message.session}" if context_per_session else "talk")
-    sources = [client.post("conversations", context=name, messages=list(map(_body, part))) for name, part in contexts]
+    sources = [
+        client.post("conversations", context=name, messages=list(map(_body, part)), **place) for name, part in contexts
+    ]
     client.wait_until_ready(sources)
 
 

@@ -7,6 +7,7 @@ import subprocess
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from functools import partial
 from pathlib import Path
 
@@ -22,9 +23,15 @@ START_SECONDS = 300
 
 class Hindsight:
     def __init__(self, port: int) -> None:
-        self._banks = JsonConnection(f"http://127.0.0.1:{port}/v1/default/banks", {})
+        self._url = f"http://127.0.0.1:{port}/v1/default/banks"
+        self._banks = JsonConnection(self._url, {})
         self._reranking: dict[str, bool] = {}
         self._message_of: dict[tuple[str, ...], str] = {}
+
+    def on_another_connection(self) -> "Hindsight":
+        twin = copy(self)
+        twin._banks = JsonConnection(self._url, {})
+        return twin
 
     def add_user(self, user: str) -> None:
         self._banks.call("PUT", user, {})
@@ -40,8 +47,8 @@ class Hindsight:
         self._message_of |= {_key(user, spoken(message)): message.id for message in messages}
 
     def write(self, user: str, note: str) -> None:
-        self._banks.post(f"{user}/memories", items=[{"content": note}])
         self._message_of[_key(user, note)] = ""
+        self._banks.post(f"{user}/memories", items=[{"content": note}])
 
     def search(self, user: str, query: str) -> list[str]:
         # Without the reranker, the small budget is both quicker and more accurate than the default.

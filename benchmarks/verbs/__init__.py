@@ -1,0 +1,1 @@
+"""Every verb through every way in."""
