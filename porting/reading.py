@@ -20,13 +20,14 @@ from porting.formats.skipping import each
 from porting.records import Conversation, Record, Remark
 from porting.repair import encodable
 from porting.report import add_remark
-from porting.unpacking import DAMAGE, Upload
+from porting.unpacking import DAMAGE, Upload, is_nested
 
 MAX_CPU_SECONDS = 1800
 MAX_MEMORY = 2 * 2**30
 TOO_HARD = "This is too complex to read in the time and memory allowed. Import it in parts."
 _DAMAGED_MEMBER = "This file in the zip is damaged. Download the zip again."
 _LONGEST_PLACE = 300
+_FILES_LOOKED_AT = 50
 
 
 @dataclass
@@ -40,11 +41,11 @@ class Summary:
 
 
 def refuse_unknown(upload: Upload) -> None:
-    """Raise `Unreadable` unless some file of the upload is in a known format."""
+    """Raise `Unreadable` if no file of the upload is in a known format. What takes long to tell is left to a worker."""
     advice = ""
-    for file in upload.files():
+    for number, file in enumerate(upload.outer_files()):
         try:
-            if format_of(file):
+            if format_of(file) or number >= _FILES_LOOKED_AT or (is_nested(file.name) and file.name != upload.name):
                 return
         except Unreadable as near_miss:
             advice = advice or str(near_miss)
@@ -79,7 +80,7 @@ def read_upload(upload: Upload, out: IO[bytes]) -> Summary:
     skipped = next((line for line in summary.remarks if line["kind"] == "skipped"), None)
     if skipped and not summary.records and not summary.damage:
         summary.damage = f"Nothing could be imported. {skipped['where'][0]}: {skipped['reason']}"
-    return summary
+    return summary if summary.formats or summary.damage else replace(summary, damage=UNKNOWN)
 
 
 def _records(file: File, summary: Summary) -> Iterator[Record]:

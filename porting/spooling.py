@@ -38,7 +38,7 @@ def read_into(records: IO[bytes], upload: Upload, size: int, is_wanted: Callable
 
 
 def _unpacks_small(upload: Upload) -> bool:
-    archive = upload.archive()
+    archive = upload.archive
     return not archive or (unpacked_size(archive) <= _SMALL_BYTES and not any(map(is_nested, archive.namelist())))
 
 

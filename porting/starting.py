@@ -42,7 +42,7 @@ def _choose_stage(actor: Actor, run: Import, file: File[bytes]) -> None:
     if not file.size or file.file is None:
         raise Unreadable("This file is empty.")
     upload = upload_of(run.source, file.file)
-    archive = upload.archive()
+    archive = upload.archive
     restorer = archive and next((restorer for restorer in RESTORERS if restorer.recognize(archive)), None)
     if archive and restorer:
         restorer.admit(actor, archive)

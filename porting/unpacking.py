@@ -2,12 +2,13 @@
 
 import re
 import shutil
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import partial
+from functools import cached_property, partial
 from io import BufferedReader, RawIOBase
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -24,6 +25,8 @@ _ANY_RATIO_UP_TO = 64 * 2**20
 _LEAVES = re.compile(r"^[/\\]|^[A-Za-z]:[/\\]|(?:^|[/\\])\.\.(?:[/\\]|$)")
 _CLUTTER = re.compile(r"(?:^|/)(?:(?:__MACOSX|\.git|\.obsidian|\.trash|node_modules)/|\._|\.DS_Store$)")
 _ENCRYPTED = 0x1
+_LARGEST_DIRECTORY = 250 * MAX_FILES
+_TOO_MANY = f"The zip holds too many files: {MAX_FILES:,} at most. Import it in parts."
 
 
 @dataclass
@@ -36,18 +39,21 @@ class Upload:
     # Where a zip inside the zip is unpacked.
     scratch: str | None = None
 
+    @cached_property
     def archive(self) -> ZipFile | None:
         """The zip that it is, once checked."""
         return _checked(self.stream, self.limit) if _is_zip(self.stream) else None
 
-    def files(self) -> Iterator[File]:
-        archive = self.archive()
-        if archive is None:
+    def outer_files(self) -> Iterator[File]:
+        if self.archive:
+            yield from self._members(self.archive)
+        else:
             yield File(self.name, lambda: BufferedReader(_Cursor(self.stream)), None, self.date_order)
-            return
-        room = self.limit - unpacked_size(archive)
-        for file in self._members(archive):
-            if not is_nested(file.name):
+
+    def files(self) -> Iterator[File]:
+        room = self.limit - (unpacked_size(self.archive) if self.archive else 0)
+        for file in self.outer_files():
+            if not (self.archive and is_nested(file.name)):
                 yield file
                 continue
             with self._unpacked(file, room) as inner:
@@ -88,12 +94,16 @@ def _is_zip(stream: IO[bytes]) -> bool:
 def _checked(stream: IO[bytes], limit: int) -> ZipFile:
     packed = stream.seek(0, 2)
     try:
+        # Opening a zip loads its whole directory, and no public function tells how large that is.
+        end = zipfile._EndRecData(stream)  # type: ignore[attr-defined]
+        if end and end[zipfile._ECD_SIZE] > _LARGEST_DIRECTORY:  # type: ignore[attr-defined]
+            raise Refused(_TOO_MANY)
         archive = ZipFile(stream)
-    except (*DAMAGE, ValueError):
+    except (*DAMAGE, ValueError, OSError):
         raise Refused("The zip is damaged or cut short. Download it again.") from None
     members, size = archive.infolist(), unpacked_size(archive)
     if len(members) > MAX_FILES:
-        raise Refused(f"The zip holds more than {MAX_FILES:,} files. Import it in parts.")
+        raise Refused(_TOO_MANY)
     if size > limit:
         raise Refused(f"The zip unpacks to more than the limit of {limit // 2**20:,} MB. Import it in parts.")
     if size > max(_ANY_RATIO_UP_TO, MAX_RATIO * packed):

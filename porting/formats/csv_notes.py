@@ -14,6 +14,7 @@ from porting.records import Record
 NAME = "CSV"
 _SEPARATORS = "|\t;,"
 _LINES_SEARCHED = 20
+_LONGEST_HEADER = 10_000
 
 # Past its limit the reader would go on in the middle of a cell.
 csv.field_size_limit(MAX_RECORD)
@@ -44,7 +45,7 @@ def _header(file: File) -> _Header | None:
     for number, line in enumerate(file.head.split("\n", _LINES_SEARCHED)[:_LINES_SEARCHED]):
         for preference, separator in enumerate(_SEPARATORS):
             with suppress(csv.Error):
-                names = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+                names = next(csv.reader([line[:_LONGEST_HEADER]], delimiter=separator, skipinitialspace=True), [])
                 plain = set(map(plain_name, names)) - {""}
                 if not plain.isdisjoint(TEXT) and not line.startswith(("#", "|")):
                     candidates.append(_Header(len(plain & KNOWN), len(plain), number, preference, names))

@@ -322,6 +322,15 @@ def test_a_path_that_leaves_the_archive_is_refused(path):
     assert "leaves the archive" in read(zipped({"fine.md": "Fine.", "z.zip": zipped({path: "Out."})})).damage
 
 
+def test_a_zip_with_too_many_files_or_none_that_is_known_is_refused(monkeypatch):
+    unknown = zipped({f"{n}.log": "Started." for n in range(60)})
+    assert "no format" in read(unknown).damage
+    for limit in ("MAX_FILES", "_LARGEST_DIRECTORY"):
+        with monkeypatch.context() as patch:
+            patch.setattr(f"porting.unpacking.{limit}", 59)
+            assert "too many files" in refusal(unknown)
+
+
 def test_a_zip_that_unpacks_out_of_proportion_or_is_cut_is_refused():
     assert "500 times its size" in refusal(zipped({"a.md": bytes(65 * 2**20)}))
     assert "cut short" in refusal(zipped({"a.md": "Fine."})[:-30])

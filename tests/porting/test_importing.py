@@ -9,6 +9,7 @@ from memories.tasks import derive_source, sweep_sources
 from porting import keeping, steps, undoing
 from porting.models import Import, Seen, Tombstone
 from tests.porting.files import chat, finish, imported, lines, step, upload, zipped
+from tests.tables import tables_holding
 
 GARDEN = chat("g", "Yesterday I planted the quince by the north wall.", "A quince likes a sheltered wall.")
 NOTES = "text,date,tags\nThe boiler is serviced every March.,2021-03-04,house\nThe shed key is under the trough.,,\n"
@@ -172,10 +173,12 @@ def test_the_sweep_hands_a_lost_import_to_its_own_task(ana, monkeypatch):
     assert sent == [("porting.tasks.advance_import", run["id"])]
 
 
-def test_the_upload_is_gone_once_it_is_imported(ana, django_capture_on_commit_callbacks):
+def test_the_upload_is_gone_once_imported_so_erasure_leaves_no_copy(ana, django_capture_on_commit_callbacks):
     with django_capture_on_commit_callbacks(execute=True):
         imported(ana, NOTES)
     assert default_storage.listdir(ana.get("whoami")["id"]) == ([], [])
+    ana.delete(f"memories/{memories(ana)[SHED]['id']}")
+    assert tables_holding(ana, "trough") == set()
 
 
 def test_a_large_upload_is_read_in_its_own_process(ana):
