@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.disk import is_disk_full
 from accounts.jobs import Lane, queue
 from memories.artifacts.mining import mine
 from memories.artifacts.readers.document import Unreadable
@@ -43,6 +44,10 @@ def try_to_derive(sources: Sequence[Source]) -> dict[UUID, list[Memory]] | None:
 
 def note_failure(source: Source, error: Exception) -> None:
     source.refresh_from_db(fields=["status", "attempts", "passages_derived"])
+    if is_disk_full(error):  # That costs no attempt: the source waits until there is room.
+        source.due_at, source.error = timezone.now() + timedelta(seconds=30), "The server's disk is full."
+        source.save(update_fields=["due_at", "error"])
+        return
     source.attempts += 1
     source.due_at = timezone.now() + timedelta(seconds=2**source.attempts)
     # An exception's message may quote the text, so only its kind is kept.
