@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from engram_site.cli.display import counted
 from engram_site.core import remembered
 from engram_site.core.home import Home, read_if_present
 
@@ -29,7 +30,7 @@ def backup(file: Path, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps({"file": str(file), "bytes": size, "memories": memories, "files": manifest.files}))
         return
-    click.echo(f"Saved {memories:,} memories and {manifest.files:,} files and keys to {file} ({size / 10**6:.1f} MB).")
+    click.echo(f"Saved {counted(memories)}, the files and the keys to {file} ({size / 10**6:.1f} MB).")
     click.echo("It holds everyone's memories and the keys, unencrypted. Keep it as safe as the server.")
 
 

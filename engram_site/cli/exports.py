@@ -10,16 +10,18 @@ import click
 from engram_client import Engram
 
 from engram_site.cli.client import answers
+from engram_site.cli.display import counted
 from engram_site.connect.places import named_project
 
 _FILES = {"archive": "engram-export.zip", "yaml": "engrams.yaml"}
+_KINDS = ("source", "file", "project", "context", "vault object", "scoped note")
 
 
 def _saved(reply: dict[str, Any]) -> list[str]:
     if reply["format"] == "yaml":
-        return [f"Wrote {reply['memories']:,} memories to {reply['file']}."]
-    kinds = ("memories", "sources", "files", "projects", "contexts", "vault_objects", "scoped_notes")
-    held = ", ".join(f"{reply[kind]:,} {kind.replace('_', ' ')}" for kind in kinds if reply[kind]) or "nothing"
+        return [f"Wrote {counted(reply['memories'])} to {reply['file']}."]
+    counts = {kind: reply[f"{kind}s".replace(" ", "_")] for kind in _KINDS}
+    held = ", ".join([counted(reply["memories"]), *(counted(n, kind, f"{kind}s") for kind, n in counts.items() if n)])
     lines = [f"Wrote {reply['file']} ({reply['bytes'] / 10**6:.1f} MB): {held}. `engram import` takes it."]
     if withheld := reply["withheld_notes"]:
         lines.append(f"Scoped notes withheld: {withheld:,}. They rest on evidence, or belong to a repository.")

@@ -1,15 +1,18 @@
 """Bytes that are made from one moment of the database as they are sent."""
 
 import io
+import time
 from collections.abc import Callable, Generator, Iterator
 from typing import IO, Any
 
 from django.db import connection, transaction
 
+from accounts.sql import fetch
 from accounts.tenancy import tenant
 
 # A reader that stalls for this long loses its download, so that it cannot hold a snapshot open.
-_PATIENCE = "2min"
+_PATIENCE = "10min"
+_SIGN_OF_LIFE_SECONDS = 30
 
 
 def streamed(organization_id: int, make: Callable[[], Iterator[bytes]]) -> IO[bytes]:
@@ -27,7 +30,17 @@ def _in_snapshot(organization_id: int, make: Callable[[], Iterator[bytes]]) -> G
                 cursor.execute("SET LOCAL cursor_tuple_fraction = 1")
                 cursor.execute(f"SET LOCAL idle_in_transaction_session_timeout = '{_PATIENCE}'")
         with tenant(organization_id):
-            yield from make()
+            yield from _kept_alive(make())
+
+
+def _kept_alive(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    """Sending a large file takes no query, and must not pass for a stall."""
+    last = time.monotonic()
+    for piece in pieces:
+        yield piece
+        if time.monotonic() - last > _SIGN_OF_LIFE_SECONDS:
+            fetch("SELECT 1")
+            last = time.monotonic()
 
 
 class _Stream(io.RawIOBase):

@@ -11,5 +11,6 @@ CASES = [
     Case("GET export", project, needs="recall", open_to="borrower"),
     Case("GET export/summary", needs="recall", open_to=EVERY_CALLER),
     Case("GET /export", open_to=PEOPLE),
+    Case("GET /export/download", lambda s: {"project": "", "format": "yaml"}, open_to=PEOPLE),
     Case("GET /export/download", open_to=PEOPLE),
 ]

@@ -20,6 +20,7 @@ from tests.postgres import temporary_postgres
 from tests.team import core  # noqa: F401 (a fixture)
 
 DOCUMENT = b"# Runbook\n\nThe failover switch is in rack nine.\n"
+GRAPH = "memories_entry USING hnsw ((embedding::halfvec(384)) halfvec_ip_ops) WHERE folded AND version = 1"
 
 
 def answers(installation, team):
@@ -60,7 +61,10 @@ def people(core):  # noqa: F811
 @pytest.fixture(scope="module")
 def saved(core, people, tmp_path_factory):  # noqa: F811
     file = tmp_path_factory.mktemp("backup") / "all.zip"
-    core.run("backup", str(file))
+    with as_superuser(core.home) as database:
+        database.execute(f"CREATE INDEX like_a_graph ON {GRAPH}")
+        core.run("backup", str(file))
+        database.execute("DROP INDEX like_a_graph")
     return file
 
 
@@ -105,9 +109,10 @@ def test_a_restored_backup_gives_the_same_recalls_grants_and_history(core, peopl
     assert restored.call("POST", "remember", token=people["bo"], note="Serials go on from where they were.")
 
 
-def test_a_restored_database_keeps_organizations_apart(restored):
+def test_a_restored_database_has_its_policies_and_its_vector_graph(restored):
     with psycopg.connect(restored.home.embedded_url()) as plain:
         assert plain.execute("SELECT count(*) FROM memories_memory").fetchone() == (0,)
+        assert plain.execute("SELECT FROM pg_indexes WHERE indexname = 'like_a_graph'").rowcount == 1
 
 
 def test_all_that_a_home_holds_is_saved_or_can_be_made_again(core):  # noqa: F811
@@ -153,7 +158,9 @@ def test_serve_refuses_a_newer_core_and_another_postgres(restored, tmp_path):
     assert "engram backup" in message
 
 
-def test_serve_backs_up_migrates_and_restarts_an_older_core(restored, people):
+@pytest.fixture(scope="module")
+def upgrade(restored, people):
+    """The core passes for an older version that lacked a migration, and `serve` runs. Returns how things were."""
     home, before, pids = restored.home, answers(restored, people), restored.pids()
     (home.run / "build").write_text("0.0.1 0")
     with as_superuser(home) as database:
@@ -163,7 +170,11 @@ def test_serve_backs_up_migrates_and_restarts_an_older_core(restored, people):
         database.execute("DROP TABLE django_session; DELETE FROM django_migrations WHERE app = 'sessions'")
     url = home.url
     restored.run("serve")
+    return before, pids, url
 
+
+def test_serve_backs_up_migrates_and_restarts_an_older_core(restored, people, upgrade):
+    home, (before, pids, url) = restored.home, upgrade
     assert not set(restored.pids().values()) & set(pids.values())
     assert (home.url, home.launch().environment["ENGRAM_BRIEF_TOKENS"]) == (url, "1234")
     assert answers(restored, people)["recalls"] == before["recalls"]
@@ -181,7 +192,10 @@ def rows_of(database, table):
     return sorted(out.getvalue().splitlines())
 
 
-def test_an_external_database_is_restored_remembered_and_saved_whole_by_its_plain_role(saved, tmp_path, monkeypatch):
+def test_an_external_database_takes_an_older_backup_and_its_plain_role_saves_it_whole(
+    restored, upgrade, tmp_path, monkeypatch
+):
+    [saved] = (restored.home.path / "backups").iterdir()
     with temporary_postgres() as url:
         with psycopg.connect(url) as database:
             database.execute("CREATE TABLE django_migrations AS SELECT 'earlier' AS app")
@@ -195,6 +209,7 @@ def test_an_external_database_is_restored_remembered_and_saved_whole_by_its_plai
         with dump.snapshot(url) as database, zipfile.ZipFile(saved) as members:
             assert database.execute(f"SELECT app FROM {schema}.django_migrations").fetchall() == [("earlier",)]
             tables = {table.name: table for table in dump.tables(database)}
+            assert tables.pop("django_session") and tables.pop("django_migrations")
             for name, table in tables.items():
                 assert rows_of(database, table) == sorted(members.read(backup.rows_member(name)).splitlines()), name
 

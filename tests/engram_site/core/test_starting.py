@@ -109,9 +109,14 @@ def test_a_serve_that_is_killed_while_starting_takes_the_core_with_it(fresh):
     eventually(lambda: fresh.ask("status") == NOTHING_RUNS)
 
 
-def test_stop_ends_the_orphans_of_a_killed_supervisor(fresh, external_url):
+def test_stop_ends_the_orphans_of_a_killed_supervisor_and_keeps_the_database_url(fresh, external_url, closed_port):
     fresh.run("serve", "--port", "0", DATABASE_URL=external_url)
     family = fresh.family()
     family[0].kill()
     fresh.run("stop")
     assert survivors(family) == []
+
+    # The broker is checked after the database, and a start that fails there is quicker than a whole one.
+    assert "broker" in fresh.refusal("serve", "--port", "0", CELERY_BROKER_URL=f"redis://127.0.0.1:{closed_port}/0")
+    assert not fresh.home.cluster.exists()
+    fresh.run("backup", str(fresh.home.path / "all.zip"))

@@ -171,3 +171,11 @@ def test_an_archive_of_a_newer_version_or_past_a_limit_is_refused(ana, bo):
     run_worker()
     assert "more than 250 lines" in bo.get(f"imports/{crowded['id']}")["error"]
     assert upload(bo, zipped(held)).json()["code"] == "import_running"
+
+
+def test_deleting_the_project_that_an_import_named_leaves_the_archives_data(ana, stranger):
+    ana.remember("I like tea.")
+    stranger.post("projects", name="inbound")
+    imported(stranger, exported(ana), project="inbound")
+    stranger.delete("projects/inbound")
+    assert stranger.reads() == {"I like tea."}
