@@ -2,6 +2,7 @@
 
 const dialog = document.getElementById("dialog");
 const notices = document.getElementById("notices");
+const sidebar = document.getElementById("sidebar");
 const NOTICE_MILLISECONDS = 8000;
 
 function on(type, selector, handle) {
@@ -124,6 +125,9 @@ on("change", "form:has([data-tick-all])", (form, { target }) => {
 });
 
 // Small things
+
+// The settings end the sidebar, where a low window would hide the current one.
+if (document.querySelector(".side-settings [aria-current]")) sidebar.scrollTop = sidebar.scrollHeight;
 
 on("click", "[data-toggle-theme]", () => {
   const root = document.documentElement.dataset;
