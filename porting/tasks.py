@@ -82,7 +82,7 @@ def _read(run: Import) -> None:
             summary, outcome = None, failure
         with _claimed(organization_id, source_id, wait=True) as current:
             if current and current.stage == Import.Stage.READING:
-                Import.objects.filter(pk=source_id).update(pulse=None)
+                Import.objects.filter(source__id=source_id).update(pulse=None)
                 with _retried_on_failure(current.source):
                     if summary is None:
                         raise outcome or InterruptedError
@@ -94,7 +94,9 @@ def _beat(organization_id: int, source_id: str) -> bool:
     """Keep other workers from reading the same upload. False if it is no longer wanted."""
     with tenant(organization_id):
         Source.objects.filter(id=source_id).update(due_at=timezone.now() + _SILENCE)
-        return bool(Import.objects.filter(pk=source_id, stage=Import.Stage.READING).update(pulse=timezone.now()))
+        return bool(
+            Import.objects.filter(source__id=source_id, stage=Import.Stage.READING).update(pulse=timezone.now())
+        )
 
 
 def _go_on(source: Source) -> None:

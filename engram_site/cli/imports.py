@@ -30,7 +30,11 @@ wait_option = click.option("--wait/--no-wait", default=True, help="Whether to re
 
 def show_import(run: Json) -> Iterator[str]:
     yield "  ".join(one_line(fact) for fact in (run["id"], run["filename"], *run["formats"], _state(run)))
-    if added := [f"{name} {count:,}" for name, count in sorted(run["counts"].items()) if name not in _PASSED_OVER]:
+    if added := [
+        f"{name.replace('_', ' ')} {count:,}"
+        for name, count in sorted(run["counts"].items())
+        if name not in _PASSED_OVER
+    ]:
         place = one_line(run["project"] or "home")
         yield f"{'Would add' if run['dry_run'] else 'Added'} to {place}: {', '.join(added)}."
     elif run["stage"] == "done":

@@ -20,7 +20,7 @@ def branch(nodes: Mapping[str, Any], leaf: str, parent_of: Callable[[Any], str |
     """The nodes from the root to this leaf. A circle of parents ends where it closes."""
     path: dict[str, Any] = {}
     key: str | None = leaf
-    while key in nodes and key not in path:
+    while key is not None and key in nodes and key not in path:
         path[key] = nodes[key]
         key = parent_of(nodes[key])
     return list(reversed(path.values()))

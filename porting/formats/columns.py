@@ -13,8 +13,10 @@ from porting.records import CHOICES, Note, Record
 
 # In each, the first that is filled counts.
 TEXT = ("text", "note", "memory", "content", "statement", "body", "fact", "notes", "note_text")
-TIME = ("occurred_at", "created_at", "date", "created", "timestamp", "datetime", "date_time", "at", "when", "time")
-TIME += ("date_created", "created_on", "created_time", "creation_date", "updated_at", "updated")
+TIME = (
+    *("occurred_at", "created_at", "date", "created", "timestamp", "datetime", "date_time", "at", "when", "time"),
+    *("date_created", "created_on", "created_time", "creation_date", "updated_at", "updated"),
+)
 TAGS = ("tags", "tag", "labels", "categories")
 KNOWN = {*TEXT, *TIME, *TAGS, *CHOICES, "title", "id"}
 

@@ -11,6 +11,7 @@ from engram_site.explorer.parts import Nav
 from engram_site.explorer.visit import Visit, change, go, page
 from engram_site.uploads import takes_upload
 
+_PASSED_OVER = {"known": "imported before", "deleted": "stay deleted"}
 _DATE_ORDERS = [("dmy", "Day first: 1 February"), ("mdy", "Month first: January 2")]
 
 
@@ -44,7 +45,8 @@ def show(visit: Visit, id: str) -> HttpResponse:
             raise
         # It was being undone while this page watched.
         return go(visit.request, reverse("imports"))
-    return visit.render("imports/page.html#report", run=run)
+    counts = [(_PASSED_OVER.get(name, name.replace("_", " ")), count) for name, count in run.counts.items()]
+    return visit.render("imports/page.html#report", run=run, counts=counts)
 
 
 @change
