@@ -22,7 +22,7 @@ class Furnisher(Stage):
         token = core.ask("token", "add", "fuzzed-admin", "--org", core.organization, "--approve")["token"]
         notes = (f"Crate {number} is kept in the north shed." for number in count())
         super().__init__(core.url, Client(core.url, name="fuzzed-admin", token=token), notes)
-        self.colleague, self.bystander = core.add_user("colleague"), core.add_user("bystander")
+        self.colleague, self.bystander, self.leaver = map(core.add_user, ("colleague", "bystander", "leaver"))
         self.workspace = self.scope("workspace")
         factory = self.scope("factory", self.workspace)
         self.workflow = self.scope("workflow", factory)
@@ -50,9 +50,11 @@ class Furnisher(Stage):
         return made
 
     def pack(self) -> Any:
-        made = self.post("packs", name=self.name(), notes=[self.note()])["id"]
-        self.post(f"packs/{made}/install", workspace=self.scope())
-        return made
+        return self.post("packs", name=self.name(), notes=[self.note()])["id"]
+
+    def conflict(self) -> Any:
+        self.user.remember_all(["I love tea.", "I hate tea."])
+        return self.user.get("inbox?kind=conflict")["results"][0]["id"]
 
     def repository(self) -> Any:
         return self.post("repositories", remote=f"git@example.invalid:a/{self.name()}")["repository"]["id"]
@@ -64,13 +66,15 @@ class Furnisher(Stage):
     def capability(self) -> Any:
         return self.post(f"vault/{self.stored()}/delegate", to=self.colleague.name)
 
-    def service(self) -> Any:
-        """Its id, and the headers of a subject that has a memory."""
-        name = self.name()
-        token = self.post("tokens", label=name, service=True)["token"]
+    def subject(self) -> Json:
+        """The headers of one that has a memory."""
+        token = self.post("tokens", label=self.name(), service=True)["token"]
         Client(self.url, name="subject", token=token, as_subject=True).post("remember", note=self.text())
-        made = next(service["id"] for service in self.every("services") if service["name"] == name)
-        return {"id": made, "headers": {**_bearer(token), "Engram-Subject": "subject"}}
+        return {**_bearer(token), "Engram-Subject": "subject"}
+
+    def service(self) -> Any:
+        self.subject()
+        return max(service["id"] for service in self.every("services"))
 
     def sealed_event(self) -> Any:
         event = self.user.get("audit?limit=200")["results"][-1]["id"]
@@ -113,6 +117,18 @@ def _with_folder(stage: Furnisher) -> Json:
     return {"id": stage.post("projects", name=stage.name(), folder=folder)["id"], "works": {"folder": folder}}
 
 
+def _installed_pack(stage: Furnisher) -> Json:
+    pack, where = stage.pack(), {"workspace": stage.scope()}
+    stage.post(f"packs/{pack}/install", **where)
+    return {"id": pack, "works": where}
+
+
+def _service_without_tokens(stage: Furnisher) -> Json:
+    label = stage.name()
+    stage.send("DELETE", f"tokens/{stage.post('tokens', label=label, service=True)['id']}")
+    return {"id": next(service["id"] for service in stage.every("services") if service["name"] == label)}
+
+
 def _redeemable(stage: Furnisher) -> Json:
     return {"works": {"token": stage.capability()["token"]}, "headers": _bearer(stage.colleague.token)}
 
@@ -141,7 +157,7 @@ IDS: dict[str, Maker] = {
     "recaps": Stage.recap,
     "repositories": Furnisher.repository,
     "scopes": Furnisher.scope,
-    "services": lambda stage: stage.service()["id"],
+    "services": Furnisher.service,
     "sources": Stage.source,
     "tasks": Stage.task,
     "tokens": Stage.token,
@@ -155,7 +171,7 @@ IDS: dict[str, Maker] = {
 SPECIAL: dict[str, Callable[[Furnisher], Json]] = {
     "DELETE agents/{id}/memories": lambda stage: {"id": stage.after(stage.agent(), "DELETE", "agents/{}")},
     "POST memories/{id}/restore": lambda stage: {"id": stage.retired_memory()},
-    "POST recaps/{id}/undo": lambda stage: {"id": stage.after(stage.recap(), "POST", "recaps/{}/reject")},
+    "POST recaps/{id}/undo": lambda stage: {"id": stage.after(stage.conflict(), "POST", "recaps/{}/reject")},
     "POST learning/{id}/evaluate": lambda stage: {"id": stage.learning("review")},
     "POST learning/{id}/release": lambda stage: {"id": stage.learning("review", "evaluate")},
     "POST tasks/{id}/result": _own_task,
@@ -165,8 +181,8 @@ SPECIAL: dict[str, Callable[[Furnisher], Json]] = {
     "POST notes/{id}/delete": _titled_note,
     "DELETE projects/{id}/folders": _with_folder,
     "POST projects/{id}/transfer": lambda stage: {"works": {"to": stage.colleague.name}},
-    "GET subject/export": lambda stage: {"headers": stage.service()["headers"]},
-    "DELETE subject": lambda stage: {"headers": stage.service()["headers"]},
+    "GET subject/export": lambda stage: {"headers": stage.subject()},
+    "DELETE subject": lambda stage: {"headers": stage.subject()},
     "POST capabilities/verify": _redeemable,
     "POST capabilities/redeem": _redeemable,
     "POST grants": lambda stage: {"works": {"to": [stage.helper], "memory": stage.memory()}},
@@ -180,7 +196,9 @@ SPECIAL: dict[str, Callable[[Furnisher], Json]] = {
     "POST packs": lambda stage: {"works": {"name": stage.name(), "notes": [stage.note()]}},
     "POST notes/reviewed": lambda stage: {"works": {"notes": [stage.note()]}},
     "GET arrivals": lambda stage: {"works": {"after": stage.memory()}},
-    "POST imports": lambda stage: {"fields": {"file": stage.text()}},
+    "POST packs/{id}/uninstall": _installed_pack,
+    "DELETE services/{id}": _service_without_tokens,
+    "POST users/{id}/end-shares": lambda stage: {"id": stage.after(stage.leaver.name, "POST", "users/{}/disable")},
 }
 _MESSAGES = {"context": "talk", "messages": [{"speaker": "Ana", "role": "user", "text": "I always use tabs."}]}
 # Arguments that work, where they do not depend on what was made.
@@ -193,7 +211,16 @@ WORKS: dict[str, Json] = {
     "POST recall": {"query": "Where is crate 3 kept?", "explain": True},
     "POST check": {"claim": "Crate 3 is kept in the north shed."},
     "POST ask": {"question": "Where is crate 3 kept?"},
-    "POST artifacts": {"text": "The sheds are locked at six."},
+    "POST articles": {"title": "Sheds", "text": "The sheds are locked at five."},
+    "POST artifacts": {"title": "Locks", "text": "The sheds are locked at six."},
+    "POST imports": {"file": "- The yard is swept on Fridays."},
+    "POST remember": {"note": "The gate is green."},
+    "POST remember/batch": {"items": [{"note": "The fence is white."}]},
+    "POST suggest": {"items": [{"note": "The roof leaks."}]},
+    "POST notes": {"title": "Keys", "body": "Return them."},
+    "POST projects": {"name": "plain"},
+    "POST contexts": {"name": "plain"},
+    "POST tasks": {"name": "errand"},
     "POST artifacts/{id}/versions": {"text": "The sheds are locked at seven."},
     "POST projects/{id}/folders": {"folder": "/plain"},
     "POST repositories": {"remote": "git@example.invalid:a/plain"},

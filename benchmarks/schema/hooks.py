@@ -35,7 +35,7 @@ def _make_plain(case: Any, works: dict[str, Any]) -> None:
     if case.method in ("GET", "DELETE"):
         case.query = works
     else:
-        case.body, case.media_type = works, "application/json"
+        case.body, case.media_type = works, "multipart/form-data" if "file" in works else "application/json"
 
 
 def _make_real(case: Any, own: dict[str, Any]) -> None:

@@ -170,6 +170,7 @@ VERBS = [
         {**_NOTE, "scope": "{workspace}"},
         command="notes add {name} {text} --scope {workspace}",
         page="POST notes/new",
+        token="{approving_token}",
     ),
     Verb("propose a note", "POST proposals", _NOTE, "propose_note", "notes propose {name} {text}"),
     Verb("import 10 notes", "POST imports", _FILE, "", "import {path} --no-wait", "POST imports/new"),

@@ -36,11 +36,16 @@ class Scene(Stage):
         self._task_token = ""
         admin = f"admin-{self.name()}"
         core.ask("user", "add", admin, "--org", core.organization, "--admin")
-        self._admin = self.client(core.ask("token", "add", admin, "--org", core.organization, "--approve")["token"])
+        self._admin = self.client(self.approving_token(admin))
         self._workspace = self._admin.post("scopes", kind="workspace", name=self.name())
         self._admin.post(f"scopes/{self._workspace['id']}/roles", name=user.name, role="editor")
-        # A verb that only reads is given the same one each time.
-        self.article, self.stored, self.full_project = map(cache, (self.article, self.stored, self.full_project))
+        for only_read in ("article", "stored", "full_project", "approving_token"):
+            setattr(self, only_read, cache(getattr(self, only_read)))
+
+    def approving_token(self, name: str = "") -> Any:
+        return self.core.ask("token", "add", name or self.user.name, "--org", self.core.organization, "--approve")[
+            "token"
+        ]
 
     def question(self) -> str:
         return next(self._questions)

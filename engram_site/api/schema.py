@@ -9,7 +9,6 @@ from django.http import HttpResponse
 from drf_spectacular.extensions import OpenApiSerializerExtension
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2, OpenApiYamlRenderer
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from drf_spectacular.views import SpectacularAPIView
 
@@ -100,7 +99,7 @@ def _replies(endpoint: Endpoint) -> dict[Any, Any]:
         return {204: None}
     returned = get_type_hints(endpoint.action)["return"]
     if returned is Download:
-        return {(200, "*/*"): OpenApiTypes.BINARY}  # A file keeps its own media type.
+        return {(200, "*/*"): {"description": "A file, with its own media type."}}
     # An action that can defer its work returns either its result or the pending source.
     done, *deferred = get_args(returned) or [returned]
     replies = {(endpoint.status, "application/json"): done}

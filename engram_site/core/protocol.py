@@ -1,11 +1,20 @@
 """Uvicorn's fast HTTP parser with a limit on a request's headers, which it would otherwise buffer without end."""
 
+import json
+
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 MAX_HEAD = 2**16
-_REFUSAL = f"A request's URL and headers may hold {MAX_HEAD // 2**10} kB at most.".encode()
+_PROBLEM = {
+    "type": "about:blank",
+    "title": "Request Header Fields Too Large",
+    "status": 431,
+    "code": "too_large",
+    "detail": f"A request's URL and headers may hold {MAX_HEAD // 2**10} kB at most.",
+}
+_REFUSAL = json.dumps(_PROBLEM).encode()
 _ANSWER = (
-    b"HTTP/1.1 431 Request Header Fields Too Large\r\ncontent-type: text/plain\r\nconnection: close\r\n"
+    b"HTTP/1.1 431 Request Header Fields Too Large\r\ncontent-type: application/problem+json\r\nconnection: close\r\n"
     b"content-length: %d\r\n\r\n%s" % (len(_REFUSAL), _REFUSAL)
 )
 

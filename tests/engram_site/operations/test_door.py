@@ -121,4 +121,5 @@ def test_each_way_in_refuses_what_is_too_large_or_too_deep(web, ana):
         assert web.post("/register", content=deep(levels), headers=headers).status_code == 400
     assert web.get("/api/v1/memories?" + "tags=a&" * 1001, headers=headers).status_code == 400
     assert [web.get("/healthz", headers={"Pad": "x" * size}).status_code for size in (65_000, 66_000)] == [200, 431]
+    assert web.get("/healthz", headers={"Pad": "x" * 66_000}).json()["code"] == "too_large"
     assert ana.reads() == set()
