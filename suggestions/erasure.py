@@ -14,10 +14,16 @@ from suggestions.models import Item, Recap
 _DELETE = f"""
     WITH going AS MATERIALIZED (
         SELECT owner_id, text, btrim(to_jsonb(text)::text, '"') AS in_json FROM memories_memory
-        WHERE serial = ANY(%(quoted)s::bigint[]) AND tier = 'lasting')
+        WHERE serial = ANY(%(quoted)s::bigint[]) AND tier = 'lasting'),
+    owners AS (SELECT DISTINCT owner_id FROM memories_memory WHERE serial = ANY(%(serials)s::bigint[])),
+    -- Found first, or every item in the organization would be read.
+    concerned AS MATERIALIZED (
+        SELECT id FROM suggestions_recap
+        WHERE sender_id = ANY(ARRAY(TABLE owners)) OR recipient_id = ANY(ARRAY(
+            TABLE owners UNION SELECT id FROM accounts_user WHERE lineage[1] = ANY(ARRAY(TABLE owners)))))
     DELETE FROM suggestions_item i USING suggestions_recap r, accounts_user recipient
-    WHERE r.id = i.recap_id AND recipient.id = r.recipient_id AND (
-        (r.recipient_id IN (SELECT owner_id FROM memories_memory WHERE serial = ANY(%(serials)s::bigint[]))
+    WHERE i.recap_id = ANY(ARRAY(TABLE concerned)) AND r.id = i.recap_id AND recipient.id = r.recipient_id AND (
+        (r.recipient_id IN (TABLE owners)
          AND (i.about || i.made) && %(serials)s::bigint[] AND (i.status = 'pending' OR i.action <> 'keep'
               OR i.made && %(serials)s::bigint[]))
         OR (i.text <> '' AND EXISTS (
