@@ -50,4 +50,6 @@ def _read(stamps: Sequence[Stamp]) -> dict[Stamp, Entry]:
         [bigints(list(by_serial)), stamps[0][2]],
     )
     vectors = halfvecs([row[4] for row in rows]).astype(np.float32)
-    return {by_serial[row[0]]: Entry(*row[1:4], vector.tobytes()) for row, vector in zip(rows, vectors, strict=True)}
+    return {
+        by_serial[row[0]]: Entry._make([*row[1:4], vector.tobytes()]) for row, vector in zip(rows, vectors, strict=True)
+    }

@@ -57,13 +57,17 @@ def judge(pair: Alignment) -> Verdict:
 
 def _compare(olds: list[Assertion], news: list[Assertion]) -> Verdict:
     unheard = [later for later in news if not any(_says_same(earlier, later) for earlier in olds)]
-    verdicts: list[Verdict] = ["compatible"]
+    verdicts: list[Verdict] = []
     for earlier in olds:
         pairs = (align(earlier, later) for later in unheard if not (earlier.is_doubtful or later.is_doubtful))
-        verdict = max(map(judge, pairs), key=_GRAVITY.index, default="compatible")
+        verdict = _gravest(map(judge, pairs))
         if verdict != "compatible" and not any(is_repeated(align(earlier, later)) for later in news):
             verdicts.append(verdict)
-    return max(verdicts, key=_GRAVITY.index)
+    return _gravest(verdicts)
+
+
+def _gravest(verdicts: Iterable[Verdict]) -> Verdict:
+    return _GRAVITY[max(map(_GRAVITY.index, verdicts), default=0)]
 
 
 def _says_same(one: Assertion, other: Assertion) -> bool:
