@@ -16,6 +16,8 @@ JOURNEYS = [
     "tests/clients/test_client.py",
     "tests/examples",
 ]
+# It sends headers and no body, and the proxy passes a request on only with its body's first bytes.
+DIRECT_ONLY = "refused_before_its_body_is_sent"
 
 
 def check_cluster(folder: Path) -> tuple[list[checks.Outcome], float]:
@@ -36,7 +38,18 @@ def check_cluster(folder: Path) -> tuple[list[checks.Outcome], float]:
 
 
 def run_journeys() -> int:
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "benchmarks.cluster.plugin", *JOURNEYS]
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        "--tb=short",
+        "-p",
+        "benchmarks.cluster.plugin",
+        "-k",
+        f"not {DIRECT_ONLY}",
+        *JOURNEYS,
+    ]
     return subprocess.run(command, cwd=DEPLOY.parent, stdout=sys.stderr, check=False).returncode
 
 

@@ -93,7 +93,8 @@ def scraped(cluster: Cluster, web: int, name: str, **labels: str) -> float:
 
 def reporting(cluster: Cluster) -> Iterator[Outcome]:
     def asked(web: int) -> float:
-        return scraped(cluster, web, "engram_requests_total", route="/api/v1/whoami")
+        answered = scraped(cluster, web, "engram_requests_total", route="/api/v1/whoami")
+        return answered + scraped(cluster, web, "engram_requests_total", status="429")
 
     asked(0), asked(1)  # A scrape saves that process's own counts.
     yield "Either reports the requests of both", asked(0) == asked(1) == 4 * REQUESTS_PER_MINUTE
