@@ -49,7 +49,7 @@ def work(threads: Mapping[str, int], on_ready: Callable[[], object]) -> None:
             time.sleep(1)
         raise CoreError("One of the worker's threads ended. The log above says why.")
     except KeyboardInterrupt:
-        state.should_stop = 0  # The status to exit with.
+        state.should_stop = 0  # type: ignore[assignment]  # The status to exit with.
         while state.active_requests:
             time.sleep(0.02)
 

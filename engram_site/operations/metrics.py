@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import accumulate
+from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -99,7 +100,8 @@ def _queue_lengths() -> dict[str, int]:
     lengths = {lane.value: 0 for lane in Lane}
     with app.connection_for_read() as broker:
         broker.ensure_connection(max_retries=0)
+        channel: Any = broker.default_channel
         for lane in lengths:
             with suppress(ChannelError):  # In Redis an empty queue does not exist.
-                lengths[lane] = broker.default_channel.queue_declare(lane, passive=True).message_count
+                lengths[lane] = channel.queue_declare(lane, passive=True).message_count
     return lengths
