@@ -123,3 +123,7 @@ def test_a_time_that_is_none_or_an_end_before_its_start_is_refused(ana, bo):
     ana.get("calendar", since="2024-02-01", until="2024-01-01", expect=400)
     assert "expires_at" in ana.post("grants", to="bo", memory=memory, expires_at="2020-01-01", expect=400)["errors"]
     assert "expires_at" in ana.post("tokens", label="old", expires_at="2020-01-01", expect=400)["errors"]
+
+
+def test_a_cursor_of_thousands_of_digits_is_refused(ana):
+    assert "cursor" in ana.get("scopes", cursor="0" * 5000, expect=400)["errors"]

@@ -107,7 +107,7 @@ Listed = TypeVar("Listed")
 
 def in_pages(items: Sequence[Listed], cursor: str | None, limit: int) -> tuple[list[Listed], str | None]:
     """One page of a list that has an order of its own, and the cursor of the next."""
-    if cursor and not (cursor.isascii() and cursor.isdecimal()):
+    if cursor and not (cursor.isascii() and cursor.isdecimal() and len(cursor) <= 9):
         raise Invalid("Pass the cursor as the previous page gave it.", field="cursor")
     start = int(cursor or 0)
     return list(items[start : start + limit]), str(start + limit) if start + limit < len(items) else None
