@@ -26,8 +26,6 @@ FORMATS: dict[str, tuple[Callable[[Reach], Iterator[bytes]], str, str]] = {
 class ExportSummary(Reply):
     # The lasting ones, retired ones included. The YAML holds these alone.
     memories: int
-    projects: int
-    contexts: int
     sources: int
     files: int
     file_bytes: int
@@ -53,8 +51,6 @@ def summarize_export(actor: Actor, *, project: str | None = None) -> ExportSumma
     files = StoredFile.objects.filter(source__in=reach.sources)
     return ExportSummary(
         memories=reach.lasting.count(),
-        projects=reach.projects.count(),
-        contexts=reach.contexts.count(),
         sources=reach.sources.count(),
         files=files.count(),
         file_bytes=files.aggregate(all=Sum("size"))["all"] or 0,

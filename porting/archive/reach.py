@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.actor import Actor, Place
 from memories.models import Context, Memory, Project, Source, Tier
@@ -83,7 +83,9 @@ class Reach:
         return sum(each.is_portable == portable for each in self.notes if each.number == each.note.revision)
 
     def _holding(self, place: str) -> Q:
-        return Q(id__in=self.sources.values(place).distinct()) | Q(id__in=self.lasting.values(place).distinct())
+        # Asked place by place: a list of the places in use would take a pass over every memory.
+        here = {place: OuterRef("pk")}
+        return Q(Exists(self.sources.filter(**here))) | Q(Exists(self.lasting.filter(**here)))
 
     def _confined(self, *, project: str = "project_id", context: str = "context_id") -> Q:
         within = in_binding(self.actor, project=project, context=context)

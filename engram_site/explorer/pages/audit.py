@@ -27,6 +27,15 @@ _PHRASES = {
     "person.password_set": "Set the password of",
     "wallet.funded": "Changed the funds of",
     "wallet.capped": "Changed the spending cap of",
+    "vault.store": "Stored in the vault",
+    "vault.retrieve": "Fetched from the vault",
+    "vault.renew": "Renewed a lease",
+    "vault.prune": "Pruned from the vault",
+    "vault.purge": "Purged from the vault",
+    "vault.recover": "Recovered the vault",
+    "capability.delegate": "Issued a capability token",
+    "capability.redeem": "Redeemed a capability token",
+    "capability.revoke": "Revoked a capability token",
     "model.called": "Asked the language model",
 }
 

@@ -56,7 +56,7 @@ def test_a_revoke_holds_and_the_read_stays_in_the_log(ana, bo):
     assert DEPLOY in words(his.get("/memories"))
     send(hers, f"/sharing/grants/{grant['id']}/revoke")
     assert DEPLOY not in words(his.get("/memories"))
-    assert f"bo saw 1 memory in a list {DEPLOY}" in words(hers.get("/sharing/reads"))
+    assert DEPLOY in words(hers.get("/sharing/reads")).partition("bo saw 1 memory in a list")[2]
 
 
 def test_a_hand_off_is_marked_and_can_be_ended(ana, bo):

@@ -12,8 +12,6 @@ from engram_client.session import Session, verb
 
 class ExportSummary(TypedDict):
     memories: int
-    projects: int
-    contexts: int
     sources: int
     files: int
     file_bytes: int

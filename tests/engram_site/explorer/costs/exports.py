@@ -1,4 +1,4 @@
-QUERIES = {"/export": 24}
+QUERIES = {"/export": 19}
 
 
 def grow(ana, bo, n):
