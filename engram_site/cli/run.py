@@ -9,10 +9,9 @@ from pathlib import Path
 import click
 
 from engram_site.cli.operator import as_operator
-from engram_site.core import parts, preparation, versions
+from engram_site.core import parts, preparation
 from engram_site.core.errors import CoreError
 from engram_site.core.home import DEFAULT_HOST, DEFAULT_PORT, Home
-from engram_site.core.lifecycle import CHILD_DEFAULTS
 from engram_site.core.listener import listen
 
 logger = logging.getLogger("engram.run")
@@ -23,6 +22,8 @@ _SECONDS_TO_FINISH_REQUESTS = 20
 @click.group()
 def run() -> None:
     """Run one part of a team's server, on the database that DATABASE_URL names."""
+    from engram_site.core.lifecycle import CHILD_DEFAULTS
+
     os.environ.update({"ENGRAM_LOG_FORMAT": "json", **CHILD_DEFAULTS, **os.environ})
 
 
@@ -84,6 +85,8 @@ def _require_prepared() -> None:
     preparation.load_project(home)
     preparation.check_database(home)
     from django.db import connection
+
+    from engram_site.core import versions
 
     connection.ensure_connection()
     made, known = versions.of_database(connection.connection), versions.known_migrations()

@@ -49,7 +49,6 @@ def prepare(home: Home) -> None:
 
     check_database(home)
     try:
-        refuse_privileged_role()
         _migrate(home)
         _check_broker()
         _fetch_model(home)
@@ -93,17 +92,6 @@ def owner_sign_in_path() -> str:
 
     owner = operator.first_owner(_owner_name())
     return operator.sign_in_path(owner.name, owner.organization.name)
-
-
-def refuse_privileged_role() -> None:
-    from accounts.tenancy import role_bypasses_policies
-
-    if role_bypasses_policies():
-        raise CoreError(
-            "The role in DATABASE_URL is a superuser or has BYPASSRLS, so row-level security would not keep "
-            "organizations apart. Use a plain role that owns the database: "
-            "CREATE ROLE engram LOGIN PASSWORD '...'; CREATE DATABASE engram OWNER engram;"
-        )
 
 
 def _migrate(home: Home) -> None:

@@ -53,7 +53,6 @@ class Restoration:
         versions.refuse_newer(made, versions.known_migrations(), "This backup", "")
         if self.external:
             preparation.check_database(self.home)
-            preparation.refuse_privileged_role()
             preparation.require_pgvector()
             from django.db import connection
 
