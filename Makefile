@@ -3,7 +3,7 @@ BIN := .venv/bin
 RUNNABLE := .venv/.runnable
 INSTALLED := .venv/.installed
 
-.PHONY: install run test check lock footprint interop
+.PHONY: install run test check lock footprint schema interop
 
 define install
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Engram needs Python 3.11 or later: make PYTHON=python3.11")'
@@ -43,6 +43,12 @@ lock:
 
 footprint: install
 	$(BIN)/python -m benchmarks.footprint
+
+# Schemathesis has an environment of its own, so that its dependencies never meet ours.
+schema: install
+	test -x .venv/schemathesis/bin/schemathesis || { $(PYTHON) -m venv .venv/schemathesis && \
+		.venv/schemathesis/bin/pip install --quiet schemathesis==4.32.5; }
+	$(BIN)/python -m benchmarks.schema --schemathesis .venv/schemathesis/bin/schemathesis
 
 # Needs Node 22.
 interop: install

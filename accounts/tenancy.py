@@ -49,10 +49,6 @@ def _tell_postgres(organization_id: int | None) -> None:
     fetch(_BEGIN, [str(organization_id or "")])
 
 
-def role_bypasses_policies() -> bool:
-    return bool(fetch("SELECT rolsuper OR rolbypassrls FROM pg_roles WHERE rolname = current_user")[0][0])
-
-
 class TenantModel(models.Model):
     """A table under row-level security. New rows take the organization of the open transaction."""
 

@@ -15,7 +15,7 @@ from memories.embedding.embedder import Embedding
 from memories.embedding.encoder import Encoded, Encoder
 from memories.embedding.files import DEFAULT_MODEL
 from memories.embedding.loading import open_embedder
-from memories.index.digest import digest_of, text_to_embed
+from memories.index.digest import digest_of
 from memories.language.dates import find_periods
 from memories.language.entities import find_entities
 from memories.language.statements import split_statements
@@ -77,9 +77,8 @@ class Store:
     def __init__(self, encoder: Encoder, memories: Sequence[Kept], questions: Sequence[Question]) -> None:
         self.encoder, self.questions = encoder, questions
         self.labels = np.array([memory.label for memory in memories])
-        texts = [text_to_embed(memory.text, memory.position) for memory in memories]
-        encodings = encoder.start_texts(texts)
-        entries = [_entry(memory, encodings[text]) for memory, text in zip(memories, texts, strict=True)]
+        encodings = encoder.start_texts(memory.text for memory in memories)
+        entries = [_entry(memory, encodings[memory.text]) for memory in memories]
         found = np.ones(len(memories), FOUND)
         found["serial"] = found["original"] = np.arange(len(found))
         self._pool = Pool(found.tobytes(), *map(b"".join, zip(*entries, strict=True)))

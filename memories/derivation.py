@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from uuid import UUID
 
 from accounts.sql import fetch, insert
-from memories.index.digest import text_to_embed
 from memories.index.writing import HeadStart
 from memories.language.classification import classify
 from memories.language.dates import event_time, find_periods
@@ -45,7 +44,7 @@ def derive(sources: Sequence[Source]) -> dict[UUID, list[Memory]]:
     passages = [passage for source in sources for passage in next_passages(source, _step_of(source))]
     findings = [_Finding(passage, statement) for passage in passages for statement in split_statements(passage.text)]
     findings = _with_rephrasings(findings) if is_configured() else findings
-    with HeadStart([text_to_embed(finding.text, finding.passage.position) for finding in findings]) as index:
+    with HeadStart([finding.text for finding in findings]) as index:
         _record_progress(sources, passages)
         replaced = retire_superseded(sources)
         drafts = [(_draft(finding), finding.passage.source) for finding in findings]

@@ -40,7 +40,7 @@ class Pool:
         self.found = np.frombuffer(found, FOUND)
         self.heads = np.frombuffer(heads, HEAD)
         self.terms = np.frombuffer(terms, TERM)
-        self.word_bits = np.frombuffer(word_bits, np.uint64).reshape(-1, WORD_BYTES // 8)
+        self.word_bits = np.ascontiguousarray(np.frombuffer(word_bits, np.uint64).reshape(-1, WORD_BYTES // 8).T)
 
     def __len__(self) -> int:
         return len(self.found)

@@ -19,8 +19,9 @@ ENGRAM_FAILED_REQUESTS_PER_MINUTE = number("ENGRAM_FAILED_REQUESTS_PER_MINUTE", 
 ENGRAM_EXCHANGE_SECONDS = 0.5
 
 ENGRAM_WORKER_THREADS = {
-    lane: number(f"ENGRAM_WORKER_THREADS_{lane.upper()}", 1)
-    for lane in ("recaps", "sources", "bulk", "sweeps", "upkeep")
+    lane: number(f"ENGRAM_WORKER_THREADS_{lane.upper()}", threads)
+    # While one source waits for the database, the model works on the other.
+    for lane, threads in {"recaps": 1, "sources": 2, "bulk": 1, "sweeps": 1, "upkeep": 1}.items()
 }
 ENGRAM_DATABASE_CONNECTIONS = number("ENGRAM_DATABASE_CONNECTIONS", 20)
 

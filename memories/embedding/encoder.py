@@ -104,14 +104,17 @@ class Encoder:
     def _word_scale(self, questions: list[Embedding], answers: list[Embedding]) -> Scale:
         told = [self._encoded(answer).word_bits for answer in answers]
         starts = np.cumsum([0] + [len(bits) for bits in told[:-1]])
-        closeness = (closest_words(self._encoded(each).word_bits, np.vstack(told), starts) for each in questions)
+        closeness = (closest_words(self._encoded(each).word_bits, np.vstack(told).T, starts) for each in questions)
         return Scale.of(np.array([each.mean(axis=0) for each in closeness]))
 
 
 def closest_words(asked: NDArray[np.uint64], told: NDArray[np.uint64], starts: NDArray[np.intp]) -> Floats:
-    """Late interaction: the best share of equal bits, for each asked word and each text. Texts begin at `starts`."""
-    distances = np.zeros((len(asked), len(told)), np.uint8)
-    for asked_part, told_part in zip(asked.T, np.ascontiguousarray(told.T), strict=True):
+    """Late interaction: the best share of equal bits, for each asked word and each text.
+
+    `told` has a column for each word, and its texts begin at `starts`.
+    """
+    distances = np.zeros((len(asked), told.shape[1]), np.uint8)
+    for asked_part, told_part in zip(asked.T, told, strict=True):
         distances += np.bitwise_count(asked_part[:, np.newaxis] ^ told_part)
     return np.asarray(1 - np.minimum.reduceat(distances, starts, axis=1) / np.float32(WORD_BITS), np.float32)
 

@@ -10,7 +10,7 @@ from zlib import crc32
 import numpy as np
 
 from memories.index.keys import term_key
-from memories.language.terms import find_terms, without_fillers
+from memories.language.terms import find_terms
 
 if TYPE_CHECKING:
     from memories.embedding.encoder import Encoded
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 SECONDS_A_DAY = 86_400
 LOTS = 2**31
-SHORT_MESSAGE = 40  # characters; without its fillers, one would read as a bare keyword
 
 # What a term is to its memory.
 NAME = 1  # part of an entity's name
@@ -59,11 +58,6 @@ class Digest:
     head: bytes
     terms: bytes
     word_bits: bytes
-
-
-def text_to_embed(text: str, position: int | None) -> str:
-    """Half of a chat message is filler, which doubles the model's work and hardly changes what finds the message."""
-    return text if position is None or len(text) <= SHORT_MESSAGE else without_fillers(text)
 
 
 def digest_of(memory: "Memory", encoded: "Encoded") -> Digest:

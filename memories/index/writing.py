@@ -8,7 +8,7 @@ import numpy as np
 
 from accounts.sql import fetch
 from accounts.tenancy import current_organization_id
-from memories.index.digest import HEAD, TERM, digest_of, text_to_embed
+from memories.index.digest import HEAD, TERM, digest_of
 from memories.index.keys import EVERY_MEMORY, day_key, posting_keys
 from memories.index.literals import bigints, halfvec
 from memories.index.versions import Version, active_model, encoder_for, versions_to_write
@@ -62,22 +62,18 @@ class HeadStart:
     def add(self, memories: Sequence["Memory"]) -> None:
         """Index these memories, whose texts were among those started."""
         for version, encodings in self._started.items():
-            encodings.cancel(sparing=map(_text_of, memories))
+            encodings.cancel(sparing=(memory.text for memory in memories))
             for start in range(0, len(memories), _ROWS_PER_INSERT):
                 _insert(version, memories[start : start + _ROWS_PER_INSERT], encodings)
 
 
 def add_to_index(memories: Sequence["Memory"], versions: Sequence[Version] | None = None) -> None:
-    with HeadStart(list(map(_text_of, memories)), versions) as index:
+    with HeadStart([memory.text for memory in memories], versions) as index:
         index.add(memories)
 
 
-def _text_of(memory: "Memory") -> str:
-    return text_to_embed(memory.text, memory.position)
-
-
 def _insert(version: Version, memories: Sequence["Memory"], encodings: "Encodings") -> None:
-    encoded = [encodings[_text_of(memory)] for memory in memories]
+    encoded = [encodings[memory.text] for memory in memories]
     digests = list(map(digest_of, memories, encoded))
     posted = ((m.serial, version.id, m.owner_id, d.head, d.terms) for m, d in zip(memories, digests, strict=True))
     entries = {

@@ -47,8 +47,6 @@ _JOINER = re.compile(r"[-_./:@\\]+")
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652\u00ad\u200b-\u200d\ufeff]")
 _PLAIN_FORMS = str.maketrans("øØłŁđĐı‐‑−", "oOlLdDi---")
-_APOSTROPHES = str.maketrans("'’", "  ")
-_PUNCTUATION = '.,;:!?()[]{}<>*_-"“”‘«»…–—'
 _CODE = re.compile(r"(?=.*\d{3})(?=.*[A-Za-z]).{4,}|\d{6,}|[A-Z][A-Z\d]+(?:_[A-Z\d_]+|-\d+)")
 _QUANTITY = re.compile(r"[\d.]+-?[A-Za-z]+|[\d-]+T[\d:.]+Z?")
 _stemmers = threading.local()  # a stemmer must not be shared between threads
@@ -66,12 +64,6 @@ def find_codes(text: str) -> list[str]:
     """The tickets, error codes and hashes in `text`: things that a near miss does not answer."""
     chunks = (chunk[:MAX_TERM_LENGTH] for _, chunk in _CHUNK.findall(text))
     return [chunk for chunk in chunks if _CODE.fullmatch(chunk) and not _QUANTITY.fullmatch(chunk)]
-
-
-def without_fillers(text: str) -> str:
-    """Its words in order, less stop words and the punctuation around them, unless those are all that it has."""
-    pieces = (piece.strip(_PUNCTUATION) for piece in text.translate(_APOSTROPHES).split())
-    return " ".join(piece for piece in pieces if piece and piece.casefold() not in STOP_WORDS) or text
 
 
 def is_spaced_word(text: str) -> bool:

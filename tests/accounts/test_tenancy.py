@@ -3,7 +3,7 @@ from django.db import ProgrammingError, connection, transaction
 
 from accounts.models import AuditEvent, Token, User
 from accounts.secrets import organization_of
-from accounts.tenancy import role_bypasses_policies, tenant
+from accounts.tenancy import tenant
 from memories.models import Memory, Project
 
 # Each is read before an organization is known, or holds nothing of any tenant.
@@ -22,7 +22,7 @@ EXEMPT = {
 
 
 def test_the_tests_run_as_a_plain_role(db):
-    assert not role_bypasses_policies()
+    assert fetch("SELECT rolsuper, rolbypassrls FROM pg_roles WHERE rolname = current_user") == [(False, False)]
 
 
 def test_every_other_table_is_under_forced_row_level_security(db):
