@@ -28,9 +28,9 @@ class SchemaView(SpectacularAPIView):
 
     @extend_schema(exclude=True)
     def get(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
-        renderer = request.accepted_renderer
+        renderer: Any = type(request.accepted_renderer)
         with self._making:
-            return HttpResponse(_rendered(type(renderer)), content_type=renderer.media_type)
+            return HttpResponse(_rendered(renderer), content_type=renderer.media_type)
 
 
 @cache

@@ -39,5 +39,6 @@ class ReplyExtension(PydanticExtension):  # type: ignore[no-untyped-call]
             ref_template="#/components/schemas/{model}", schema_generator=_UniqueNames, mode="serialization"
         )
         for name, part in schema.pop("$defs", {}).items():
-            auto_schema.registry.register_on_missing(ResolvedComponent(name, ResolvedComponent.SCHEMA, part, name))
+            component = ResolvedComponent(name, ResolvedComponent.SCHEMA, part, name)  # type: ignore[no-untyped-call]
+            auto_schema.registry.register_on_missing(component)
         return schema

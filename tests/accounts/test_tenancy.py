@@ -3,6 +3,7 @@ from django.db import ProgrammingError, connection, transaction
 
 from accounts.models import AuditEvent, Token, User
 from accounts.secrets import organization_of
+from accounts.sql import fetch
 from accounts.tenancy import tenant
 from memories.models import Memory, Project
 
