@@ -45,22 +45,25 @@ def is_due(home: Home) -> bool:
 @contextmanager
 def safeguarded(home: Home) -> Iterator[None]:
     """Around migrating: refuse data from a newer version, and back up data from an older one."""
-    from django.db import DatabaseError, connection
+    from django.db import DatabaseError, connection, transaction
 
     if not _is_behind(home, connection.connection):
         yield
         return
     saved = _back_up(home)
+    # Before migrating, since a service manager tries a failing upgrade again and again.
+    for old in sorted(saved.parent.glob(f"{_PREFIX}*.zip"))[:-BACKUPS_KEPT]:
+        old.unlink()
     try:
-        yield
+        # The earlier version would refuse a half-migrated database, and the next attempt's backup of it too.
+        with transaction.atomic():
+            yield
     except Exception as error:
         cause = error if isinstance(error, DatabaseError) else repr(error)
         raise CoreError(
             f"The upgrade to Engram {versions.installed()} failed: {cause}\n"
-            f"To go back, install the earlier version and run `engram restore {saved} --replace`."
+            f"The data is as it was, and is also saved in {saved}. To go back, install the earlier version."
         ) from error
-    for old in sorted(saved.parent.glob(f"{_PREFIX}*.zip"))[:-BACKUPS_KEPT]:
-        old.unlink()
 
 
 def _is_behind(home: Home, database: psycopg.Connection) -> bool:
