@@ -10,8 +10,8 @@ from django.db.models import Exists, OuterRef
 from accounts.actor import Actor
 from accounts.sql import take_turns
 from memories.erasure import erase_sources
-from memories.models import Context, Memory, Source
-from porting.models import Import, Part
+from memories.models import ArtifactVersion, Context, Memory, Source
+from porting.models import Arrival, Import, Part
 from porting.restorers import restorer_of
 from porting.tombstones import leaving_no_tombstones
 from sharing.departures import delete_context
@@ -27,6 +27,7 @@ def take_importers_turn(owner_id: UUID) -> None:
 
 def undo_some(actor: Actor, run: Import) -> bool:
     """Says whether there is more. With the last step the import itself goes."""
+    _spare_revised_artifacts(run)
     with leaving_no_tombstones():
         more = _erase_some(actor, run)
         restorer = restorer_of(run)
@@ -55,6 +56,14 @@ def erase_stragglers(*, source_ids: Sequence[UUID], **signal: Any) -> None:
     """What a worker's step added while a wider erasure was waiting for it."""
     if parts := list(Part.objects.filter(run__in=source_ids).exclude(source__in=source_ids).values_list("source")):
         erase_sources(None, Source.objects.filter(id__in=[source_id for (source_id,) in parts]))
+
+
+def _spare_revised_artifacts(run: Import) -> None:
+    """An artifact's versions are one source, and one that was added since the import is in no archive."""
+    later = ArtifactVersion.objects.filter(artifact__source__import_part__run=run, created_at__gt=run.source.created_at)
+    if revised := list(later.values_list("artifact", flat=True)):
+        Part.objects.filter(source__in=revised).delete()
+        Arrival.objects.filter(run=run, local__in=revised).update(run=None)
 
 
 def _erase_some(actor: Actor, run: Import) -> bool:

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from accounts.tenancy import TenantModel
+from memories.models import ArtifactVersion
 from porting.archive import rows as archive_rows
 from porting.archive.columns import shared
 from tests.access.replay.rows import undone
@@ -123,6 +124,22 @@ def test_undoing_leaves_nothing_and_lets_the_archive_in_again(ana, bo, stranger)
     assert exported(stranger) == empty
     imported(stranger, archive)
     assert exported(stranger) == archive
+
+
+def test_undoing_spares_an_article_that_was_revised_since(ana, stranger):
+    for title in ("Kiln", "Wheel"):
+        ana.post("articles", title=title, text=f"The {title} stands in the yard.")
+    run_worker()
+    archive = exported(ana)
+    run = imported(stranger, archive)
+    with stranger.tenant():
+        kiln = ArtifactVersion.objects.earliest("created_at").artifact_id
+    stranger.post("articles", id=str(kiln), title="Kiln", text="The Kiln was moved to the barn.")
+    run_worker()
+    stranger.post(f"imports/{run['id']}/undo")
+    run_worker()
+    assert ["barn" in text for text in stranger.reads()] == [True]
+    assert imported(stranger, archive)["counts"]["sources"] == 1
 
 
 def test_rows_past_one_member_keep_their_order_and_links(ana, stranger, monkeypatch):
