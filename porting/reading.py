@@ -4,6 +4,7 @@ This needs no database. `python -m porting.reading` runs it with limits, so that
 """
 
 import os
+import re
 import resource
 import sys
 from collections.abc import Iterator
@@ -26,8 +27,11 @@ MAX_CPU_SECONDS = 1800
 MAX_MEMORY = 2 * 2**30
 TOO_HARD = "This is too complex to read in the time and memory allowed. Import it in parts."
 _DAMAGED_MEMBER = "This file in the zip is damaged. Download the zip again."
+_NOT_NOTES = "Files that were attached to a chat, or that a tool wrote. To keep one, import it by itself."
 _LONGEST_PLACE = 300
 _FILES_LOOKED_AT = 50
+# ChatGPT's attachments and Claude Code's long tool outputs lie beside the chats, and would pass for the owner's notes.
+_BESIDE_A_CHAT = re.compile(r"(?:^|/)(?:file-[0-9A-Za-z]{22,24}-|file_[0-9a-f]{32}|[0-9a-f-]{36}/tool-results/)")
 
 
 @dataclass
@@ -68,7 +72,8 @@ def read_upload(upload: Upload, out: IO[bytes]) -> Summary:
     summary = Summary()
     try:
         for file in upload.files():
-            for record in _records(file, summary):
+            is_beside = upload.archive and _BESIDE_A_CHAT.search(file.name)
+            for record in [Remark("left_out", _NOT_NOTES)] if is_beside else _records(file, summary):
                 if isinstance(record, Remark):
                     where = encodable(", ".join(filter(None, [file.name, record.where])))[-_LONGEST_PLACE:]
                     add_remark(summary.remarks, replace(record, reason=encodable(record.reason), where=where))

@@ -36,10 +36,11 @@ def read(file: File) -> Iterator[Record]:
     yield from remarks
     front, body = _split(text)
     try:
-        dated = _date(front, file)
+        dated = read_time(front.get("date") or front.get("created") or front.get("created_at"), file.date_order)
     except Skip as skip:
         dated = None
-        yield Remark("repaired", f"{skip.reason} The file's own time is used.", f"front matter ({skip.value})")
+        yield Remark("repaired", f"{skip.reason} The file's name or time is used.", f"front matter ({skip.value})")
+    dated = dated or _day_in_name(file)
     traits = {"tags": front.get("tags"), "metadata": {"file": file.name}}
     blocks = markdown.read(body.encode()).blocks if body.strip() else []
     heading = [Block(str(front["title"]), "heading")] if front.get("title") and blocks else []
@@ -57,10 +58,9 @@ def _split(text: str) -> tuple[dict[str, Any], str]:
     return {}, text
 
 
-def _date(front: dict[str, Any], file: File) -> datetime | None:
+def _day_in_name(file: File) -> datetime | None:
     day = _DAY.match(PurePosixPath(file.name).name)
-    given = front.get("date") or front.get("created") or front.get("created_at")
-    return read_time(given, file.date_order) or time_if_any(day and day[0])
+    return time_if_any(day and day[0])
 
 
 def _without_links(block: Block) -> Block:

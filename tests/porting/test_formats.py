@@ -74,6 +74,15 @@ def test_a_chatgpt_zip_is_read_in_shards_and_its_other_files_are_left_out():
     assert [line["where"] for line in found.remarks] == [["feedback.json", "photo.png"]]
 
 
+def test_attachments_and_tool_output_beside_the_chats_are_not_taken_for_notes():
+    attached, session = f"file-{'aB3' * 7}x-terms.md", "0a1b2c3d-0000-4000-8000-0a1b2c3d4e5f"
+    beside = {attached: "Always pay first.", f"shop/{session}/tool-results/t1.txt": "# A page\nNever test."}
+    found = read(zipped({"conversations.json": json.dumps([chat("a", "One.")]), "file-list.md": "Mine.", **beside}))
+    assert (found.said, [text for text, _ in found.notes]) == (["u: One."], ["Mine."])
+    assert [line["where"] for line in found.remarks] == [list(beside)]
+    assert read(beside[attached], attached).notes == [("Always pay first.", None)]
+
+
 @pytest.mark.parametrize("chunk", [1, 7, 64])
 def test_a_json_list_is_the_same_however_it_is_cut_into_chunks(monkeypatch, chunk):
     export = [chat(str(n), f'Quote " and 🐝 {n}', "false") | {"open": False, "n": -1.5e3} for n in range(3)]
@@ -308,6 +317,11 @@ def test_markdown_takes_dates_tags_and_headings_along():
         ("Hive two: Fed by Pat", "2022-05-04T00:00:00+00:00"),
     ]
     assert found.records[-1]["traits"] == {"tags": ["bees"], "metadata": {"file": "hives.md"}}
+
+
+def test_a_daily_note_whose_front_matter_has_no_clear_date_takes_the_day_in_its_name():
+    found = read(zipped({"2023-06-07.md": "---\ndate: 07/06/2023\n---\nFed the bees."}))
+    assert found.notes == [("Fed the bees.", "2023-06-07T00:00:00+00:00")]
 
 
 def test_the_name_of_a_file_does_not_choose_its_format():
