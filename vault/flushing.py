@@ -24,8 +24,10 @@ def flush(holding: Holding) -> None:
     told = 0
     for store in stores():
         with suppress(StoreDown):
-            write_entry(store, holding)
-            _remove_leftovers(store, holding)
+            entry = write_entry(store, holding)
+            # A row from a backup does not know which files a later entry needs.
+            if entry.revision == holding.revision or entry.status == Holding.Status.PURGED:
+                _remove_leftovers(store, holding)
             told += 1
     # A store that is down at a routine check has already heard of this revision.
     holding.flushed |= told == len(stores())

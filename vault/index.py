@@ -42,14 +42,16 @@ class Entry(BaseModel):
     encrypted: bool
 
 
-def write_entry(store: Store, holding: Holding) -> None:
-    """Leaves a later one alone, which there is after a database was restored from a backup."""
+def write_entry(store: Store, holding: Holding) -> Entry:
+    """Returns the entry that holds. It leaves a later one alone, which there is after a database was restored."""
     with suppress(FileNotFoundError, Damaged):
-        if read_entry(store, holding.owner_id, holding.slot).revision >= holding.revision:
-            return
+        if (stored := read_entry(store, holding.owner_id, holding.slot)).revision >= holding.revision:
+            return stored
     name = entry_name(holding.owner_id, holding.slot)
-    body = b"".join(encrypt(_key(), [Entry.model_validate(holding).model_dump_json().encode()]))
+    entry = Entry.model_validate(holding)
+    body = b"".join(encrypt(_key(), [entry.model_dump_json().encode()]))
     store.write(name, [body, signing_key().sign(_signed(name, body))])
+    return entry
 
 
 def read_entry(store: Store, owner_id: UUID, slot: str) -> Entry:

@@ -81,7 +81,9 @@ def renew(actor: Actor, holding: Holding, days: int | None = None) -> UUID:
 def prune(actor: Actor, holding: Holding) -> UUID:
     with operation(actor, PRUNE, holding.id) as event:
         event.policy = asdict(holding.policy)
-        deactivate(holding, Holding.Status.PRUNED)
+        holding.status = Holding.Status.PRUNED
+        warnings.withdraw(holding)
+        commit(holding)
         event.detail["revision"] = holding.revision
     return event.id
 
@@ -94,12 +96,6 @@ def purge(actor: Actor, holding: Holding) -> UUID:
         commit(holding)
         event.detail["revision"] = holding.revision
     return event.id
-
-
-def deactivate(holding: Holding, status: Holding.Status) -> None:
-    holding.status = status
-    warnings.withdraw(holding)
-    commit(holding)
 
 
 def blank(holding: Holding) -> None:

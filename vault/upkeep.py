@@ -11,7 +11,7 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.tenancy import tenant
 from trail.events import Operation
-from vault import keeping, replicas, warnings
+from vault import replicas, warnings
 from vault.flushing import flush
 from vault.index import read_entry
 from vault.layout import PENDING, SLOT
@@ -43,9 +43,10 @@ def tend_next() -> bool:
 def _tend(holding: Holding) -> None:
     now = timezone.now()
     if holding.status == Holding.Status.ACTIVE and not holding.is_active:
-        keeping.deactivate(holding, Holding.Status.LAPSED)
+        # No new revision: the entry says when its lease ends, and a row from a backup must not overrule a renewal.
+        holding.status = Holding.Status.LAPSED
+        warnings.withdraw(holding)
         Operation(holding.owner_id, "vault.lapse", holding.id).emit()
-        return
     if holding.is_active and holding.warn_at and holding.warn_at <= now:
         warnings.warn(holding)
     if holding.is_active and holding.check_at <= now:

@@ -1,5 +1,6 @@
 """The index is rebuilt from the stores, and only from what this installation signed last."""
 
+from contextlib import contextmanager
 from unittest.mock import patch
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -18,8 +19,20 @@ from tests.vault.driving import (
     store,
     try_to_store,
 )
+from vault.models import Holding
 
 NOTHING = dict.fromkeys(("restored", "inactive", "unchanged", "without_replica", "forged"), 0)
+
+
+@contextmanager
+def undone_by_a_restore(caller):
+    """The rows go back to what they were before the block, and the stores do not."""
+    with caller.tenant():
+        backup = list(Holding.objects.all())
+    yield
+    lose_the_index(caller)
+    with caller.tenant():
+        Holding.objects.bulk_create(backup)
 
 
 def test_the_active_set_comes_back_and_what_had_ended_does_not(ana, bo, folders):
@@ -130,3 +143,26 @@ def test_a_failed_store_after_the_index_was_lost_costs_no_bytes(ana, folders, mo
     ana.post("vault/recover")
 
     assert retrieve(ana, cid) == b"precious"
+
+
+def test_a_lease_that_lapses_in_a_restored_database_does_not_undo_its_renewal(ana):
+    cid = store(ana, priority="temporary")["cid"]
+    with undone_by_a_restore(ana):
+        ana.post(f"vault/{cid}/renew", ttl_days=100)
+
+    with later(days=8):
+        run_beat()
+        assert ana.post("vault/recover") == NOTHING | {"restored": 1}
+        assert listed(ana) == {cid}
+
+
+def test_a_restored_row_removes_no_bytes_that_were_stored_after_it(ana):
+    cid = store(ana, b"precious", encrypt=True)["cid"]
+    with undone_by_a_restore(ana):
+        ana.post(f"vault/{cid}/purge")
+        store(ana, b"precious")
+
+    with later(days=2):
+        run_beat()
+        ana.post("vault/recover")
+        assert retrieve(ana, cid) == b"precious"
