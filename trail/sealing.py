@@ -1,17 +1,22 @@
 """Moving audit rows from the queue into the log. A batch, its leaves and its checkpoint commit together."""
 
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.utils import timezone
 
+from accounts.models import AuditEvent, Unsealed
 from accounts.sql import fetch, take_turns
-from accounts.tenancy import current_organization_id
+from accounts.sweeps import SECONDS_PER_IDLE_VISIT
+from accounts.tenancy import current_organization_id, tenant
+from accounts.users import organization_ids
 from trail import log, proofs
 from trail.entries import entries_for, leaf_of, timestamp
 from trail.keys import signing_key
 from trail.merkle import Frontier
 
 BATCH = 2000
+OVERDUE_AFTER = timedelta(minutes=5)
 
 _FIRST_ID = UUID(int=0)
 _ANY_WAITS = "SELECT 1 FROM accounts_unsealed LIMIT 1"
@@ -51,6 +56,20 @@ def seal_batch() -> bool:
         fetch(_APPEND, [organization_id, start, ",".join(ids), ",".join(hashes)])
         _sign(organization_id, frontier)
     return len(ids) == BATCH
+
+
+def stalled_organizations(running_since: datetime) -> list[int]:
+    """Those with an event that is overdue. The time before `running_since` is no delay, since nothing could seal."""
+    everyone = organization_ids()
+    # The task takes idle organizations in turn.
+    overdue = timezone.now() - OVERDUE_AFTER - timedelta(seconds=SECONDS_PER_IDLE_VISIT * len(everyone))
+    return [each for each in everyone if running_since < overdue and _waits_since(each, overdue)]
+
+
+def _waits_since(organization_id: int, moment: datetime) -> bool:
+    with tenant(organization_id):
+        oldest = Unsealed.objects.order_by("event").values("event")[:1]
+        return AuditEvent.objects.filter(id__in=oldest, at__lt=moment).exists()
 
 
 def _end_of_log() -> tuple[Frontier, UUID]:

@@ -6,17 +6,17 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
 import httpx
 import psutil
 
-from engram_site.core import processes
+from engram_site.core import preparation, processes
 from engram_site.core.errors import CoreError
 from engram_site.core.home import Home, read_if_present
 from engram_site.core.parts import BEAT_PULSE
-from engram_site.core.project import set_up_django
 
 LEAST_FREE_BYTES = 200_000_000
 
@@ -39,7 +39,11 @@ def diagnose(home: Home, *, patience: float) -> Iterator[Finding]:
     url = f"{home.launch().local_url}/api/v1/"
     with httpx.Client(base_url=url, headers=headers, timeout=patience, trust_env=False) as client:
         yield from RoundTrip(home, client, patience).findings()
-    yield _attempt("model", partial(check_language_model, home, patience))
+    yield (loaded := _attempt("settings", partial(_load_settings, home)))
+    if loaded.ok:
+        yield _attempt("trail", partial(_check_trail, home))
+        yield _attempt("vault", check_stores)
+        yield _attempt("model", partial(check_language_model, home, patience))
 
 
 def _attempt(check: str, run: Callable[[], str]) -> Finding:
@@ -68,11 +72,51 @@ def _check_process(home: Home, role: str) -> str:
     raise CoreError(f"The {role} process is not running. {advice}")
 
 
+def _load_settings(home: Home) -> str:
+    preparation.load_project(home)
+    return "they load"
+
+
+def _check_trail(home: Home) -> str:
+    from django.db import DatabaseError, connection
+
+    preparation.check_database(home)
+    started = time.time()
+    for member in processes.find(home, ["supervisor"]):
+        with suppress(psutil.NoSuchProcess):
+            started = member.process.create_time()
+    try:
+        return check_sealing(home, datetime.fromtimestamp(started, UTC))
+    except DatabaseError as error:
+        raise CoreError(f"The audit trail could not be read: {error}") from None
+    finally:
+        connection.close()
+        connection.close_pool()  # type: ignore[attr-defined]
+
+
+def check_sealing(home: Home, running_since: datetime) -> str:
+    from trail.sealing import stalled_organizations
+
+    if stalled := stalled_organizations(running_since):
+        raise CoreError(
+            f"Sealing has stopped, and events wait in organization {', '.join(map(str, stalled))}. "
+            f"Its log was changed, the secret key was, or the task does not run. See {home.logs / 'worker.log'}."
+        )
+    return "no event is overdue for sealing"
+
+
+def check_stores() -> str:
+    from vault.stores.store import stores
+
+    if failing := [store.label for store in stores() if not store.works()]:
+        raise CoreError(f"The vault cannot write to and read from {', '.join(failing)}. Check ENGRAM_VAULT_STORES.")
+    return "each store took a file and gave it back"
+
+
 def check_language_model(home: Home, patience: float) -> str:
     name = home.setting("ENGRAM_LANGUAGE_MODEL").strip()
     if not name:
         return "no language model is set, and none is needed"
-    set_up_django()
     from memories.language_model.checking import passes_trial
     from memories.language_model.faults import Fault
 

@@ -1,6 +1,7 @@
 """One configured store, with one way to fail whatever its kind."""
 
 import logging
+import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -48,6 +49,18 @@ class Store:
                 return self._storage.listdir(folder)[1]
         except FileNotFoundError:
             return []
+
+    def works(self) -> bool:
+        """Whether a file can be written, read back and removed."""
+        name = f"trial-{secrets.token_hex(16)}"
+        try:
+            self.write(name, [name.encode()])
+            try:
+                return b"".join(self.read(name)) == name.encode()
+            finally:
+                self.delete(name)
+        except (StoreDown, FileNotFoundError, Damaged):
+            return False
 
     @contextmanager
     def _asking(self, *expected: type[Exception]) -> Iterator[None]:

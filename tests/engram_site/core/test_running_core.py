@@ -162,7 +162,7 @@ def test_manage_py_reaches_the_cores_database_and_sees_a_password_set_through_a_
 def test_doctor_passes_and_leaves_no_memory(core):
     before = core.call("GET", "memories")
     report = core.ask("doctor")
-    assert {"write", "queue", "recall", "clean-up"} <= {check["check"] for check in report["checks"]}
+    assert {"write", "queue", "recall", "clean-up", "trail", "vault"} <= {check["check"] for check in report["checks"]}
     assert core.call("GET", "memories") == before
 
 

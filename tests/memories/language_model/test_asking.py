@@ -187,7 +187,6 @@ def test_a_rewording_that_drops_a_fact_is_noticed():
 
 
 def test_the_doctor_says_how_the_model_is(model, monkeypatch, tmp_path):
-    monkeypatch.setattr("engram_site.core.diagnosis.set_up_django", lambda: None)
     monkeypatch.delenv("ENGRAM_LANGUAGE_MODEL", raising=False)
     assert "no language model" in check_language_model(Home(tmp_path), 10)
 
