@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP := $(BIN)/pip
 RUNNABLE := .venv/.runnable
 INSTALLED := .venv/.installed
 
@@ -8,7 +9,7 @@ INSTALLED := .venv/.installed
 define install
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Engram needs Python 3.11 or later: make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet $(PIP_OPTIONS) $(1) --editable .
+	$(PIP) install --quiet $(1) --editable .
 	$(BIN)/python -m compileall -q $(dir $(wildcard */__init__.py)) clients/python
 endef
 

@@ -75,7 +75,7 @@ def test_the_published_did_keys_are_made_and_read():
         assert (did_of(key), key_of(did)) == (did, key)
 
 
-DID = did_of(Ed25519PrivateKey.generate().public_key())
+DID = did_of(Ed25519PrivateKey.from_private_bytes(bytes(range(32))).public_key())
 X25519 = "did:key:z" + base58.b58encode(b"\xec\x01" + bytes(range(32))).decode()
 
 
