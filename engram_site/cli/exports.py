@@ -14,7 +14,7 @@ from engram_site.cli.display import counted
 from engram_site.connect.places import named_project
 
 _FILES = {"archive": "engram-export.zip", "yaml": "engrams.yaml"}
-_KINDS = ("source", "file", "project", "context", "vault object", "scoped note")
+_KINDS = ("source", "file", "vault object", "scoped note")
 
 
 def _saved(reply: dict[str, Any]) -> list[str]:

@@ -13,7 +13,7 @@ def test_an_export_is_a_private_file_that_a_colleague_can_import(ana, bo, tmp_pa
     assert zipfile.ZipFile(file).testzip() is None
     assert "Name it to replace it" in ana.refusal("export")
 
-    assert "2 memories, 2 sources, 1 project." in ana.run("export", file)
+    assert "2 memories, 2 sources." in ana.run("export", file)
     bo.run("import", file)
     assert bo.texts() == {"The till is by the door.", "I like tea."}
 
