@@ -2,7 +2,7 @@
 FROM python:3.11-slim-bookworm AS build
 COPY . /source
 RUN python -m venv /opt/engram \
-    && /opt/engram/bin/pip install --no-cache-dir --constraint /source/requirements.lock /source
+    && /opt/engram/bin/pip install --no-cache-dir --constraint /source/requirements.lock "/source[s3,chain]"
 
 FROM python:3.11-slim-bookworm
 COPY --from=build /opt/engram /opt/engram
