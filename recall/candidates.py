@@ -11,7 +11,6 @@ from memories.index.keys import EVERY_MEMORY, day_key
 from memories.index.literals import bigints
 from recall.matching import Match, inverse_frequency
 from recall.pool import Census
-from recall.question import Question
 from recall.scope import Scope
 
 CENSUS_SAMPLE = 32  # postings of each term; the estimate is then good to a fifth, and only its logarithm is used
@@ -27,9 +26,9 @@ MAX_SHARING_A_NAME = 8  # a commoner name says little about any one of its memor
 _SIMILARITY = "-(embedding <#> %(vector)s::halfvec)"
 
 
-def take_census(scope: Scope, question: Question) -> Census:
+def take_census(scope: Scope) -> Census:
     """Counts a rare term exactly. For a common one, the lot of its last sampled posting tells how dense they lie."""
-    term_keys = [EVERY_MEMORY, *question.keys.tolist()]
+    term_keys = [EVERY_MEMORY, *scope.question.keys.tolist()]
     sampled = scope.fetch(
         f"""SELECT sample.* FROM unnest(%(keys)s::bigint[]) WITH ORDINALITY wanted(key, place), LATERAL (
                 SELECT count(*), max(lot) FROM ({_first_postings(scope, CENSUS_SAMPLE)}) first) sample
@@ -41,7 +40,7 @@ def take_census(scope: Scope, question: Question) -> Census:
     return Census(memories, np.minimum(holders, memories))
 
 
-def by_terms(scope: Scope, question: Question, census: Census, wanted: int) -> list[int]:
+def by_terms(scope: Scope, census: Census, wanted: int) -> list[int]:
     """The best by their rarer terms. Common terms' lists are long, and those terms count once the pool is ranked."""
     held = [term for term in np.argsort(census.holders, kind="stable") if census.holders[term]]
     if not held:
@@ -60,7 +59,7 @@ def by_terms(scope: Scope, question: Question, census: Census, wanted: int) -> l
                         GROUP BY serial ORDER BY score DESC, serial DESC OFFSET 0) scored
                     WHERE {scope.admits("scored.serial")} LIMIT %(shortlist)s::int) best
                 ORDER BY score / 1000.0 + {_similarity_of(scope, "best.serial")} DESC, serial LIMIT %(wanted)s::int""",
-            keys=_keys(scope, question.keys[affordable].tolist()),
+            keys=_keys(scope, scope.question.keys[affordable].tolist()),
             weights=bigints(weights),
             last_lot=_last_lot(POSTINGS_BUDGET, census.holders[held[0]]),
             shortlist=KEYWORD_SHORTLIST * wanted,
@@ -112,9 +111,9 @@ def _by_graph(scope: Scope, wanted: int) -> list[int]:
     )
 
 
-def by_dates(scope: Scope, question: Question, wanted: int) -> list[int]:
+def by_dates(scope: Scope, wanted: int) -> list[int]:
     """The nearest by vector among those stated on, soon after or about the days that the question names."""
-    spans = (range(int(start), ceil(end) + DAYS_AFTER) for start, end in question.periods)
+    spans = (range(int(start), ceil(end) + DAYS_AFTER) for start, end in scope.question.periods)
     days = list(dict.fromkeys(day for span in spans if len(span) <= MAX_DAYS for day in span))
     return _nearest_holders(scope, list(map(day_key, days)), wanted)
 

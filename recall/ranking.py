@@ -36,7 +36,7 @@ class Ranking:
 
 
 def rank(match: Match, weights: Weights, limit: int, explain: bool = False) -> Ranking:
-    signals = weigh(match, weights)
+    signals = weigh(match, weights)  # First, since part of it can run while the model embeds the query.
     chance = chance_of(evidence(match), weights["confidence"])
     confidence = confidence_of(match, chance)
     if confidence == "none":

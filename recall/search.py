@@ -12,7 +12,7 @@ from memories.index.versions import live_versions
 from recall import candidates
 from recall.gathering import some_of_store, whole_store
 from recall.matching import Match
-from recall.question import Question, understand
+from recall.question import understand
 from recall.ranking import Ranking, rank
 from recall.scope import Scope, scope_of
 from recall.signals.graph import names_to_follow
@@ -37,7 +37,7 @@ def search(
         return Ranking()
     try:
         question = understand(query, versions[0].encoder, timezone.now())
-        match = _match(scope_of(actor, versions[0], question, tags, type), question, limit)
+        match = _match(scope_of(actor, versions[0], question, tags, type), limit)
         return rank(match, fitted_weights(question.encoder.has_words), limit, explain) if match else Ranking()
     except ModelUnavailable as error:  # its message holds the operator's paths and addresses
         logger.error("%s", error)
@@ -51,28 +51,28 @@ def nearest(actor: Actor, query: str, count: int, *, exact: bool = False) -> lis
     scope = scope_of(actor, version, question)
     if exact:
         return candidates.by_exact_scan(scope, count)
-    return candidates.by_vector(scope, candidates.take_census(scope, question), count)
+    return candidates.by_vector(scope, candidates.take_census(scope), count)
 
 
-def _match(scope: Scope, question: Question, limit: int) -> Match | None:
+def _match(scope: Scope, limit: int) -> Match | None:
     pool = whole_store(scope)
     if pool is None:
-        return _match_candidates(scope, question, max(limit, CANDIDATES))
-    return Match(question, pool) if pool else None
+        return _match_candidates(scope, max(limit, CANDIDATES))
+    return Match(scope.question, pool) if pool else None
 
 
-def _match_candidates(scope: Scope, question: Question, wanted: int) -> Match | None:
-    census = candidates.take_census(scope, question)
+def _match_candidates(scope: Scope, wanted: int) -> Match | None:
+    census = candidates.take_census(scope)
     found = [
-        candidates.by_terms(scope, question, census, wanted),
+        candidates.by_terms(scope, census, wanted),
         candidates.by_vector(scope, census, wanted),
-        candidates.by_dates(scope, question, wanted // 2),
+        candidates.by_dates(scope, wanted // 2),
     ]
     surrounded = {serial for serials in found for serial in serials[:CANDIDATES]}
     pool = some_of_store(scope, surrounded.union(*found), surrounded)
     if not pool or not census.memories:  # revoked or erased since they were counted
         return None
-    match = Match(question, pool, census)
+    match = Match(scope.question, pool, census)
     return _widened(scope, match)
 
 

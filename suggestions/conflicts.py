@@ -37,8 +37,7 @@ def notice(
         verdicts = _verdicts(memory, others)
         if rivals := [other for other in others if verdicts[other] == "conflict"]:
             memory.contradicts = [other.serial for other in rivals]
-            if memory.fingerprint is None:  # The others took this turn when their repeats were looked for.
-                take_owners_turn(memory.owner_id)
+            take_owners_turn(memory.owner_id)
             file_conflicts(memory, [dispute(*_by_age(memory, other)) for other in rivals], group)
         for other in others if is_configured() else ():
             if verdicts[other] == "unsure":

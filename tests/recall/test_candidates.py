@@ -44,7 +44,7 @@ def test_the_census_counts_rare_terms_and_estimates_common_ones_from_what_is_rea
     with ana.with_token(project="shop").actor() as actor:
         version = live_versions()[0]
         question = understand("crate of tulips or zebras", version.encoder, timezone.now())
-        census = candidates.take_census(scope_of(actor, version, question), question)
+        census = candidates.take_census(scope_of(actor, version, question))
     assert 80 < census.memories < 180
     assert census.holders.tolist() == [census.memories, 15, 0]
 
